@@ -2,10 +2,11 @@
 @SuppressWarnings("requires-automatic")
 module io.varve.sql {
   requires transitive io.varve;
+  requires transitive java.sql;
   requires com.fasterxml.jackson.databind;
   requires duckdb.jdbc;
   requires io.varve.arrow;
-  requires java.sql;
+  requires io.varve.embedded;
   requires org.apache.arrow.c;
   requires org.slf4j;
 

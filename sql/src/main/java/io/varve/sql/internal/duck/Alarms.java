@@ -6,14 +6,14 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Stops queries at their timeouts, on one daemon thread that ends when there is none. */
-final class Alarms {
+public final class Alarms {
   private static final long AGAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final ScheduledThreadPoolExecutor TIMER = timer();
 
   private Alarms() {}
 
   /** Repeats until it is cancelled, since DuckDB forgets a stop that comes before it has begun. */
-  static Future<?> after(Duration timeout, Runnable stop) {
+  public static Future<?> after(Duration timeout, Runnable stop) {
     return TIMER.scheduleWithFixedDelay(
         stop, TimeUnit.NANOSECONDS.convert(timeout), AGAIN_NANOS, TimeUnit.NANOSECONDS);
   }

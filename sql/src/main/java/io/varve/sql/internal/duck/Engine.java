@@ -9,8 +9,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -22,13 +22,16 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
   private final boolean fileAccess;
   private final Resources resources;
-  private final @Nullable Duration timeout;
-  private final Set<Execution> running = ConcurrentHashMap.newKeySet();
+  private final @Nullable Duration sessionTimeout;
+  private final Map<Execution, Object> running = new ConcurrentHashMap<>();
+  private @Nullable Duration timeout;
+  private Object owner = this;
   private @Nullable Started started;
 
   private record Started(DuckDBConnection database, BufferAllocator allocator) {}
 
   public Engine(boolean fileAccess, Resources resources, @Nullable Duration timeout) {
+    this.sessionTimeout = timeout;
     this.timeout = timeout;
     this.resources = resources;
     this.fileAccess = fileAccess;
@@ -50,7 +53,7 @@ public final class Engine implements AutoCloseable {
       // One transaction gives now() one value in all the queries that a statement needs.
       connection.setAutoCommit(false);
       Execution execution = new Execution(connection, started.allocator(), running::remove);
-      running.add(execution);
+      running.put(execution, owner);
       if (timeout != null) {
         execution.stopAfter(timeout);
       }
@@ -67,12 +70,33 @@ public final class Engine implements AutoCloseable {
 
   /** May be called from any thread. */
   public void cancel() {
-    running.forEach(Execution::cancel);
+    running.keySet().forEach(Execution::cancel);
+  }
+
+  /** Stops only what was begun {@link #workFor for} an owner. May be called from any thread. */
+  @SuppressWarnings("ReferenceEquality")
+  public void cancel(Object whose) {
+    running.forEach(
+        (execution, its) -> {
+          if (its == whose) {
+            execution.cancel();
+          }
+        });
+  }
+
+  /** Gives what begins from here on an owner, and a timeout in place of the session's. */
+  public void workFor(Object newOwner, @Nullable Duration newTimeout) {
+    owner = newOwner;
+    timeout = newTimeout == null ? sessionTimeout : newTimeout;
+  }
+
+  public @Nullable Duration timeout() {
+    return timeout;
   }
 
   @Override
   public void close() {
-    List.copyOf(running).forEach(Execution::close);
+    List.copyOf(running.keySet()).forEach(Execution::close);
     if (started != null) {
       try {
         started.database().close();

@@ -30,6 +30,8 @@ public final class Session implements AutoCloseable {
   /** The transaction of a write outside BEGIN, while it runs. */
   private @Nullable Work single;
 
+  private List<Commit> staged = List.of();
+
   private record Begun(OpenTransaction transaction, Work work) {}
 
   public Session(Catalog catalog, Engine engine, boolean locations, Consumer<Progress> listener) {
@@ -74,6 +76,13 @@ public final class Session implements AutoCloseable {
 
   public boolean inTransaction() {
     return open != null;
+  }
+
+  /** The provisional commits of the last write inside BEGIN, given once. */
+  public List<Commit> takeStaged() {
+    List<Commit> taken = staged;
+    staged = List.of();
+    return taken;
   }
 
   public Outcome begin() {
@@ -141,7 +150,9 @@ public final class Session implements AutoCloseable {
 
   private Outcome transact(Function<Work, Outcome> change) {
     if (open != null) {
-      open.work().note(change.apply(open.work()));
+      Outcome provisional = change.apply(open.work());
+      open.work().note(provisional);
+      staged = provisional.commits();
       return Outcome.saying();
     }
     try {
