@@ -7,6 +7,7 @@ import io.varve.sql.internal.duck.Engine;
 import io.varve.sql.internal.session.Session;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,11 @@ public final class SqlSession implements AutoCloseable {
     }
     return new SqlResult(
         statement.parsed().run(session, Arrays.asList(parameters.clone())), converters);
+  }
+
+  /** The namespace of bare table names, if {@code USE} has chosen one. */
+  public Optional<String> namespace() {
+    return session.namespace();
   }
 
   /** Whether there has been a {@code BEGIN} and no {@code COMMIT} or {@code ROLLBACK} since. */

@@ -73,7 +73,6 @@ class SyntaxTest extends SqlFixture {
         "SELECT 1|)",
         "SELECT |'open",
         "SELECT * FROM |orders",
-        "CREATE TABLE |t (id INT)",
         "CREATE TABLE a.u (id |NUMBER)",
         "CREATE TABLE a.u (id INT |PRIMARY KEY)",
         "CREATE TABLE a.u (id INT) USING |delta",

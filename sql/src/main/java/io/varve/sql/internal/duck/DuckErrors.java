@@ -122,7 +122,7 @@ public final class DuckErrors {
     if (type.equals("Catalog") && error.path("type").asText().equals("Table")) {
       return "there is no table '"
           + error.path("name").asText()
-          + "'. Write a table's name as namespace.table.";
+          + "'. Write a table's name as namespace.table, or USE its namespace.";
     }
     if (missingColumn(error) != null) {
       return "there is no column '" + missingColumn(error) + "' here.";

@@ -12,6 +12,7 @@ import io.varve.internal.value.TextValues;
 import io.varve.schema.Field;
 import io.varve.schema.Type;
 import io.varve.sql.internal.syntax.Fragment;
+import io.varve.sql.internal.syntax.Relation;
 import io.varve.sql.internal.syntax.TableRef;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +45,11 @@ import org.jspecify.annotations.Nullable;
 public final class SqlText {
   private final Source source;
   private final List<@Nullable Object> arguments;
+  private final Function<TableRef, Relation> names;
   private final StringBuilder text = new StringBuilder();
   private final List<@Nullable Object> parameters = new ArrayList<>();
   private final Map<String, TableRef> tables = new LinkedHashMap<>();
+  private final Map<String, Relation.Computed> computed = new LinkedHashMap<>();
   private final List<Token> tokens = new ArrayList<>();
   private final TreeMap<Integer, Integer> origins = new TreeMap<>();
 
@@ -55,7 +59,9 @@ public final class SqlText {
   private @Nullable String target;
 
   /** The arguments are the values of the script's parameters. */
-  public SqlText(Source source, List<@Nullable Object> arguments) {
+  public SqlText(
+      Source source, List<@Nullable Object> arguments, Function<TableRef, Relation> names) {
+    this.names = names;
     this.source = source;
     this.arguments = arguments;
   }
@@ -74,15 +80,8 @@ public final class SqlText {
 
   public SqlText append(Fragment fragment) {
     for (Piece piece : fragment.pieces()) {
-      if (!(piece instanceof Token token) || token.spaced()) {
-        text.append(' ');
-      }
-      origins.put(text.length(), piece.start());
-      if (piece instanceof Token token) {
-        appendToken(token);
-      } else {
-        appendTable((TableRef) piece);
-      }
+      origins.put(text.length() + (isSpaced(piece) ? 1 : 0), piece.start());
+      appendPiece(piece, fragment.source(), names);
     }
     origins.put(text.length(), fragment.end());
     ends.add(text.length());
@@ -139,7 +138,12 @@ public final class SqlText {
     return tables;
   }
 
-  /** The user's tokens. */
+  /** The same for the rows that Varve computes. */
+  public Map<String, Relation.Computed> computed() {
+    return computed;
+  }
+
+  /** The user's tokens, and those of the views that are read. */
   public List<Token> tokens() {
     return tokens;
   }
@@ -182,21 +186,50 @@ public final class SqlText {
         + " cannot take this value. ";
   }
 
-  private void appendToken(Token token) {
+  private static boolean isSpaced(Piece piece) {
+    return !(piece instanceof Token token) || token.spaced();
+  }
+
+  private void appendPiece(Piece piece, Source written, Function<TableRef, Relation> meanings) {
+    append(isSpaced(piece) ? " " : "");
+    if (piece instanceof Token token) {
+      appendToken(token, written);
+    } else {
+      appendTable((TableRef) piece, meanings.apply((TableRef) piece));
+    }
+  }
+
+  private void appendToken(Token token, Source written) {
     tokens.add(token);
     switch (token.kind()) {
       case QUOTED -> append(Identifiers.quote(token.text()));
       // DuckDB would read it as text.
       case HEX -> append(" from_hex('" + token.text() + "')");
       case PARAMETER -> appendValue(arguments.get(Integer.parseInt(token.text()) - 1));
-      default -> text.append(source.text(), token.start(), token.end());
+      default -> text.append(written.text(), token.start(), token.end());
     }
   }
 
-  private void appendTable(TableRef table) {
-    String view = String.join(".", table.name()) + "#" + (tables.size() + 1);
-    tables.put(view, table);
-    append(Identifiers.quote(view));
+  private void appendTable(TableRef table, Relation relation) {
+    String view = String.join(".", table.name()) + "#" + (tables.size() + computed.size() + 1);
+    if (relation instanceof Relation.Inline inline) {
+      append("(");
+      for (Piece piece : inline.query().pieces()) {
+        appendPiece(piece, inline.query().source(), inline.names());
+      }
+      append(")");
+    } else if (relation instanceof Relation.Stored stored) {
+      tables.put(view, stored.table());
+      append(Identifiers.quote(view));
+    } else if (relation instanceof Relation.Computed rows) {
+      computed.put(view, rows);
+      append(Identifiers.quote(view));
+    } else {
+      String name = table.name().get(0);
+      appendToken(new Token(Token.Kind.QUOTED, name, table.start(), table.start(), true), source);
+      append(" ");
+      return;
+    }
     append(table.aliased() ? " " : " AS " + Identifiers.quote(table.alias()) + " ");
   }
 

@@ -92,7 +92,9 @@ public final class Query {
   }
 
   private List<Field> prepare() {
-    return scans.isEmpty() ? describe() : prepare(analyse()).stream().map(this::withZone).toList();
+    return scans.isEmpty() && text.computed().isEmpty()
+        ? describe()
+        : prepare(analyse()).stream().map(this::withZone).toList();
   }
 
   Pushdown analyse() {
@@ -122,6 +124,15 @@ public final class Query {
   }
 
   private void supply(Pushdown pushdown) {
+    text.computed()
+        .forEach(
+            (view, computed) -> {
+              Pushdown.Needs needs = pushdown.needs(view, computed.schema());
+              execution.supply(
+                  view,
+                  computed.schema(),
+                  () -> computed.rows().apply(needs.columns(), needs.filter()));
+            });
     scans.forEach(
         (view, scan) -> {
           Pushdown.Needs needs = pushdown.needs(view, scan.schema());

@@ -5,15 +5,16 @@ import io.varve.Scan;
 import io.varve.Table;
 import io.varve.Transaction;
 import io.varve.error.InvalidInputException;
-import io.varve.error.NotFoundException;
 import io.varve.error.VarveException;
 import io.varve.history.At;
+import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.text.Source;
 import io.varve.schema.Field;
 import io.varve.sql.internal.duck.SqlText;
 import io.varve.sql.internal.query.Query;
 import io.varve.sql.internal.query.Rows;
+import io.varve.sql.internal.syntax.Relation;
 import io.varve.sql.internal.syntax.TableRef;
 import io.varve.sql.internal.syntax.Travel;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,8 @@ public final class Call {
   private final Session session;
   private final Source source;
   private final List<@Nullable Object> parameters;
+  private final Names names;
+  private final Relations relations;
   private final Map<Read, Scan> scans = new HashMap<>();
 
   private final Set<String> changing = new LinkedHashSet<>();
@@ -39,7 +43,14 @@ public final class Call {
 
   private record Read(Target target, At at) {}
 
-  public Call(Session session, Source source, List<@Nullable Object> parameters) {
+  /** The requests give the rows of a statement or a function that stands in FROM. */
+  public Call(
+      Session session,
+      Source source,
+      List<@Nullable Object> parameters,
+      BiFunction<Cursor, Call, Relation.Computed> requests) {
+    this.names = new Names(session.catalog().name(), session.namespace().orElse(null));
+    this.relations = new Relations(this, requests);
     this.session = session;
     this.source = source;
     this.parameters = parameters;
@@ -58,7 +69,7 @@ public final class Call {
   }
 
   public SqlText newText() {
-    return new SqlText(source, parameters);
+    return new SqlText(source, parameters, relations.in(source, names));
   }
 
   /** Starts a query; see {@link Query#open}. */
@@ -68,21 +79,15 @@ public final class Call {
 
   /** The catalog's name for a table that need not exist. */
   public String tableName(List<String> name) {
-    return Target.nameOf(withoutCatalog(name, 2));
+    return names.table(name);
   }
 
   public String namespace(List<String> name) {
-    return String.join(".", withoutCatalog(name, 1));
+    return names.namespace(name);
   }
 
   public Optional<Target> find(List<String> name) {
-    List<String> shorter = withoutCatalog(name, 2);
-    return Target.find(shorter, session::exists)
-        .or(
-            () ->
-                shorter.size() == name.size()
-                    ? Optional.empty()
-                    : Target.find(name, session::exists));
+    return names.find(name, session::exists);
   }
 
   /** A table or a branch of one. */
@@ -158,7 +163,7 @@ public final class Call {
 
   /** A table that a statement names twice is read at one snapshot. */
   public Scan scan(List<String> name, @Nullable Travel travel) {
-    Target target = resolve(name);
+    Target target = relations.target(name, names).orElseThrow(() -> names.missing(name));
     if (target.branch() != null && travel != null) {
       throw travel
           .value()
@@ -178,18 +183,6 @@ public final class Call {
   }
 
   private Target resolve(List<String> name) {
-    return find(name)
-        .orElseThrow(
-            () ->
-                new NotFoundException(
-                    "There is no table "
-                        + tableName(name)
-                        + ". SHOW TABLES lists those there are."));
-  }
-
-  private List<String> withoutCatalog(List<String> name, int needed) {
-    return name.size() > needed && name.get(0).equals(catalog().name())
-        ? name.subList(1, name.size())
-        : name;
+    return find(name).orElseThrow(() -> names.missing(name));
   }
 }

@@ -5,11 +5,13 @@ import io.varve.OpenTransaction;
 import io.varve.TableDefinition;
 import io.varve.Transaction;
 import io.varve.error.InvalidInputException;
+import io.varve.error.NotFoundException;
 import io.varve.history.Commit;
 import io.varve.maintenance.Progress;
 import io.varve.sql.internal.duck.Engine;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -32,6 +34,9 @@ public final class Session implements AutoCloseable {
 
   private List<Commit> staged = List.of();
 
+  /** The namespace that USE chose. */
+  private @Nullable String namespace;
+
   private record Begun(OpenTransaction transaction, Work work) {}
 
   public Session(Catalog catalog, Engine engine, boolean locations, Consumer<Progress> listener) {
@@ -47,6 +52,19 @@ public final class Session implements AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public Optional<String> namespace() {
+    return Optional.ofNullable(namespace);
+  }
+
+  /** Chooses the namespace of bare names, which must exist; null chooses none. */
+  public void use(@Nullable String chosen) {
+    if (chosen != null && !catalog.namespaces().contains(chosen)) {
+      throw new NotFoundException(
+          "There is no namespace " + chosen + ". SHOW NAMESPACES lists those there are.");
+    }
+    namespace = chosen;
   }
 
   public void requireLocations(String what) {

@@ -3,6 +3,7 @@ package io.varve.sql.internal.session;
 import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.internal.text.Identifiers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -30,7 +31,7 @@ public record Target(String table, @Nullable String branch, @Nullable String met
     }
     List<String> parent = name.subList(0, name.size() - 1);
     String last = name.get(name.size() - 1);
-    if (last.startsWith(BRANCH) && parent.size() > 1 && exists.test(nameOf(parent))) {
+    if (isBranch(last) && parent.size() > 1 && exists.test(nameOf(parent))) {
       return Optional.of(new Target(nameOf(parent), last.substring(BRANCH.length()), null));
     }
     int dollar = last.lastIndexOf('$');
@@ -42,6 +43,21 @@ public record Target(String table, @Nullable String branch, @Nullable String met
     return exists.test(owner)
         ? Optional.of(new Target(owner, null, last.substring(dollar + 1)))
         : Optional.empty();
+  }
+
+  static boolean isBranch(String lastPart) {
+    return lastPart.startsWith(BRANCH);
+  }
+
+  /** A full name that {@link #find} reads as this. */
+  List<String> path() {
+    List<String> path = new ArrayList<>(Identifiers.split(table));
+    if (branch != null) {
+      path.add(BRANCH + branch);
+    } else if (metadata != null) {
+      path.add(path.remove(path.size() - 1) + "$" + metadata);
+    }
+    return path;
   }
 
   static String nameOf(List<String> parts) {

@@ -35,7 +35,7 @@ public final class Parsed {
               + parameters.size()
               + ".");
     }
-    Call call = new Call(session, source, parameters);
+    Call call = new Call(session, source, parameters, Requests::rows);
     return call.withPointWarnings(call.withForkWarnings(action.run(call)));
   }
 }

@@ -37,6 +37,9 @@ public final class Statements {
     if (cursor.accept("ROLLBACK")) {
       return call -> call.session().rollback();
     }
+    if (cursor.accept("USE")) {
+      return use(cursor);
+    }
     if (cursor.accept("SHOW")) {
       return Listings.show(cursor);
     }
@@ -48,6 +51,17 @@ public final class Statements {
     }
     Fragment query = QueryParser.query(cursor);
     return call -> Outcome.of(call.query(call.newText().append(query), UnaryOperator.identity()));
+  }
+
+  private static Action use(Cursor cursor) {
+    if (cursor.peek(1).isName() && !cursor.accept("NAMESPACE")) {
+      cursor.accept("SCHEMA");
+    }
+    List<String> name = cursor.path();
+    return call -> {
+      call.session().use(call.namespace(name));
+      return Outcome.saying();
+    };
   }
 
   private static Action writing(Cursor cursor) {
@@ -86,13 +100,8 @@ public final class Statements {
     return cursor.oneOf("TABLE", "NAMESPACE", "SCHEMA").equals("TABLE");
   }
 
-  /** A table's name, which has at least a namespace in front of it. */
+  /** A table's name, which {@link io.varve.sql.internal.session.Call} resolves. */
   static List<String> tableName(Cursor cursor) {
-    int start = cursor.peek().start();
-    List<String> name = cursor.path();
-    if (name.size() < 2) {
-      throw cursor.source().syntaxError(start, "write a table's name as namespace.table");
-    }
-    return name;
+    return cursor.path();
   }
 }

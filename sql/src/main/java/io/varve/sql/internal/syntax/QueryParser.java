@@ -2,6 +2,7 @@ package io.varve.sql.internal.syntax;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Piece;
 import io.varve.internal.text.Token;
@@ -16,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the structure of a query far enough to find its tables and their time-travel clauses, and
- * leaves the rest of the grammar to DuckDB. A Varve table's name always has a dot, so it cannot be
- * confused with a common table expression.
+ * leaves the rest of the grammar to DuckDB. It leaves the names of common table expressions alone.
  */
 public final class QueryParser {
   /** Levels of brackets in a statement. */
@@ -38,6 +38,12 @@ public final class QueryParser {
           "select where group having window qualify order limit offset fetch union except intersect"
               + " join inner left right full cross natural semi anti asof positional on using"
               + " tablesample pivot unpivot for set");
+
+  /** The table functions whose rows Varve computes. */
+  private static final Set<String> OWN_FUNCTIONS = Set.of();
+
+  /** The words after DESCRIBE that make it Varve's statement, and not DuckDB's. */
+  private static final Set<String> OWN_DESCRIPTIONS = words("history detail");
 
   /** These change DuckDB's settings, write files of their own, or run text as SQL, unseen by us. */
   private static final Set<String> REFUSED_FUNCTIONS =
@@ -85,7 +91,7 @@ public final class QueryParser {
 
   private static Fragment parse(Cursor cursor, Set<String> terminators, boolean isQuery) {
     QueryParser parser = new QueryParser(cursor);
-    parser.sequence(terminators, new Scope(0, isQuery, false));
+    parser.sequence(terminators, new Scope(null, isQuery, false));
     if (parser.pieces.isEmpty()) {
       throw cursor.expected("an expression");
     }
@@ -99,13 +105,15 @@ public final class QueryParser {
   /** What is known inside one pair of brackets. */
   private static final class Scope {
     final int depth;
+    final CommonTableNames commonTables;
     final boolean mayHaveFrom;
     boolean inFrom;
     boolean inJoinCondition;
     boolean tableIsNext;
 
-    Scope(int depth, boolean mayHaveFrom, boolean inFrom) {
-      this.depth = depth;
+    Scope(@Nullable Scope outer, boolean mayHaveFrom, boolean inFrom) {
+      this.depth = outer == null ? 0 : outer.depth + 1;
+      this.commonTables = new CommonTableNames(outer == null ? null : outer.commonTables);
       this.mayHaveFrom = mayHaveFrom;
       this.inFrom = inFrom;
       this.tableIsNext = inFrom;
@@ -117,12 +125,15 @@ public final class QueryParser {
       boolean tableIsNext = scope.tableIsNext;
       scope.tableIsNext = false;
       noteAlias(scope, tableIsNext);
-      if (cursor.peek().isAny(BRACKETS.keySet())) {
+      scope.commonTables.see(cursor);
+      if (tableIsNext && isRequest()) {
+        request();
+      } else if (cursor.peek().isAny(BRACKETS.keySet())) {
         group(scope, tableIsNext);
       } else if (tableIsNext && cursor.peek().isName() && cursor.peek(1).is(":")) {
         copy(2);
         scope.tableIsNext = true;
-      } else if (!(tableIsNext && table())) {
+      } else if (!(tableIsNext && table(scope))) {
         token(scope, tableIsNext);
       }
     }
@@ -138,7 +149,7 @@ public final class QueryParser {
 
   private void group(Scope outer, boolean isTable) {
     if (outer.depth == MAX_DEPTH) {
-      throw cursor.error("brackets may be nested at most " + MAX_DEPTH + " deep");
+      throw tooDeep();
     }
     Token before = cursor.peek(-1);
     if (before.isName()
@@ -151,11 +162,12 @@ public final class QueryParser {
     }
     String closer = requireNonNull(BRACKETS.get(cursor.peek().text()));
     copy(1);
-    sequence(Set.of(), new Scope(outer.depth + 1, !before.isAny(FROM_IN_ARGUMENTS), isTable));
+    sequence(Set.of(), new Scope(outer, !before.isAny(FROM_IN_ARGUMENTS), isTable));
     if (!cursor.at(closer)) {
       throw cursor.expected("'" + closer + "'");
     }
     copy(1);
+    outer.commonTables.closed(before, cursor);
   }
 
   private static boolean isAlias(Token before) {
@@ -192,18 +204,20 @@ public final class QueryParser {
         && (cursor.peek(-2).is("is") || cursor.peek(-2).is("not"));
   }
 
-  /** Consumes a Varve table and its time travel, which may also follow its alias. */
-  private boolean table() {
-    if (!cursor.peek().isName() || !cursor.peek(1).is(".")) {
+  /** Consumes a table's name and its time travel, which may also follow its alias. */
+  private boolean table(Scope scope) {
+    Token first = cursor.peek();
+    if (!first.isName() || (!cursor.peek(1).is(".") && isKeyword(first))) {
       return false;
     }
     int position = cursor.position();
-    int start = cursor.peek().start();
-    boolean prefixAlias = cursor.peek(-1).is(":");
-    boolean takesNoAlias = cursor.peek(-1).isAny(BEFORE_BARE_NAME);
-    String alias = prefixAlias ? cursor.peek(-2).text() : takesNoAlias ? "" : null;
+    String alias = aliasBefore();
     List<String> name = cursor.path();
-    if (cursor.at("(")) {
+    boolean common = name.size() == 1 && scope.commonTables.contains(first.text());
+    if (common && Travel.isNext(cursor) && cursor.peek(2).is("of")) {
+      throw cursor.error(first.text() + " is a common table expression, which has no history");
+    }
+    if (common || cursor.at("(")) {
       cursor.rewind(position);
       return false;
     }
@@ -215,11 +229,72 @@ public final class QueryParser {
     if (travel == null) {
       travel = Travel.parseIfPresent(cursor);
     }
-    pieces.add(
-        index,
-        new TableRef(
-            name, travel, alias == null ? name.get(name.size() - 1) : alias, alias != null, start));
+    String known = alias == null ? name.get(name.size() - 1) : alias;
+    pieces.add(index, new TableRef(name, travel, known, alias != null, first.start()));
     return true;
+  }
+
+  private static boolean isKeyword(Token token) {
+    return token.isAny(QUERY_STARTS)
+        || token.isAny(BEFORE_ONE_TABLE)
+        || token.is("lateral")
+        || token.is("only")
+        || token.is("show");
+  }
+
+  /** The alias in {@code alias: table}; empty where a table can have none. */
+  private @Nullable String aliasBefore() {
+    if (cursor.peek(-1).is(":")) {
+      return cursor.peek(-2).text();
+    }
+    return cursor.peek(-1).isAny(BEFORE_BARE_NAME) ? "" : null;
+  }
+
+  private boolean isRequest() {
+    if (!cursor.at("(")) {
+      return cursor.peek().isAny(OWN_FUNCTIONS) && cursor.peek(1).is("(");
+    }
+    return cursor.at("(", "SHOW")
+        || ((cursor.at("(", "DESCRIBE") || cursor.at("(", "DESC"))
+            && cursor.peek(2).isAny(OWN_DESCRIPTIONS)
+            && cursor.peek(3).isName());
+  }
+
+  /** Consumes a function call, or a statement in brackets, that is parsed when it runs. */
+  private void request() {
+    int start = cursor.peek().start();
+    String alias = aliasBefore();
+    List<Token> tokens = new ArrayList<>();
+    if (!cursor.accept("(")) {
+      tokens.add(cursor.next());
+      tokens.add(cursor.next());
+    }
+    boolean isCall = !tokens.isEmpty();
+    for (int depth = 0; depth > 0 || !cursor.at(")"); tokens.add(cursor.next())) {
+      if (cursor.atEnd()) {
+        throw cursor.expected("')'");
+      }
+      depth += cursor.at("(") ? 1 : cursor.at(")") ? -1 : 0;
+      if (depth == MAX_DEPTH) {
+        throw tooDeep();
+      }
+    }
+    Token closer = cursor.next();
+    if (isCall) {
+      tokens.add(closer);
+    }
+    tokens.add(new Token(Token.Kind.END, "", closer.start(), closer.start(), false));
+    int index = pieces.size();
+    if (alias == null) {
+      alias = copyAlias();
+    }
+    String name = tokens.get(0).folded();
+    String known = alias != null ? alias : isCall ? name : name + "#" + index;
+    pieces.add(index, new TableRef(List.of(known), null, known, alias != null, start, tokens));
+  }
+
+  private InvalidInputException tooDeep() {
+    return cursor.error("brackets may be nested at most " + MAX_DEPTH + " deep");
   }
 
   private @Nullable String copyAlias() {
@@ -239,7 +314,7 @@ public final class QueryParser {
         List<String> name = table.name();
         names
             .computeIfAbsent(Token.fold(table.alias()), alias -> new HashSet<>())
-            .add(name.subList(name.size() - 2, name.size()));
+            .add(name.subList(Math.max(0, name.size() - 2), name.size()));
       }
     }
     Map<List<String>, TableRef> tables = new LinkedHashMap<>();

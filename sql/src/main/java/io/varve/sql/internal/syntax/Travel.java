@@ -20,6 +20,10 @@ public record Travel(Kind kind, Value value) {
   static boolean isNext(Cursor cursor) {
     return cursor.at("FOR", "VERSION")
         || cursor.at("FOR", "TIMESTAMP")
+        || cursor.at("FOR", "SYSTEM_VERSION")
+        || cursor.at("FOR", "SYSTEM_TIME")
+        || cursor.at("SYSTEM_VERSION", "AS")
+        || cursor.at("SYSTEM_TIME", "AS")
         || cursor.at("VERSION", "AS")
         || cursor.at("TIMESTAMP", "AS")
         || cursor.at("AT", "(")
@@ -40,7 +44,8 @@ public record Travel(Kind kind, Value value) {
           cursor, Kind.valueOf(cursor.oneOf("OFFSET", "TIMESTAMP", "VERSION", "STATEMENT")));
     }
     cursor.accept("FOR");
-    Kind kind = Kind.valueOf(cursor.oneOf("VERSION", "TIMESTAMP"));
+    String word = cursor.oneOf("VERSION", "TIMESTAMP", "SYSTEM_VERSION", "SYSTEM_TIME");
+    Kind kind = word.endsWith("VERSION") ? Kind.VERSION : Kind.TIMESTAMP;
     cursor.expect("AS", "OF");
     return point(cursor, kind);
   }
