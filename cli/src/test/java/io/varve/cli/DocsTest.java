@@ -17,6 +17,8 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -36,7 +38,7 @@ class DocsTest {
   private static final List<String> MODULES = List.of("core", "embedded", "io-s3", "arrow", "sql");
   private static final List<String> JDK_PACKAGES =
       List.of("java.util", "java.util.stream", "java.time", "java.math", "java.nio.file");
-  private static final Pattern LINK = Pattern.compile("]\\(([^):#]+)(#[^)]*)?\\)");
+  private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]*))?\\)");
 
   @TempDir Path scratch;
 
@@ -48,17 +50,24 @@ class DocsTest {
   }
 
   @Test
-  void everyLinkLeadsToAFile() throws IOException {
-    assertThat(
-            pages()
-                .flatMap(
-                    page ->
-                        LINK.matcher(read(page).replaceAll("(?s)```.*?```|`[^`]*`", ""))
-                            .results()
-                            .map(link -> page.resolveSibling(link.group(1)))))
-        .isNotEmpty()
-        .filteredOn(Files::notExists)
-        .isEmpty();
+  void everyLinkLeadsToAFileAndItsHeading() throws IOException {
+    assertThat(pages().flatMap(DocsTest::links)).isNotEmpty().filteredOn(Link::isBroken).isEmpty();
+  }
+
+  @Test
+  void theReadmeListsEveryPage() throws IOException {
+    Path readme = Checkout.root().resolve("README.md");
+    assertThat(links(readme).map(Link::target))
+        .containsAll(pages().filter(page -> !page.equals(readme)).toList());
+  }
+
+  @Test
+  void aLinkToAMissingFileOrHeadingIsBroken() throws IOException {
+    Path page =
+        Files.writeString(
+            scratch.resolve("links.md"),
+            "# A table's `rows`\n[a](#a-tables-rows) [b](links.md#rows) [c](gone.md)\n");
+    assertThat(links(page).map(Link::isBroken)).containsExactly(false, true, true);
   }
 
   @Test
@@ -70,6 +79,34 @@ class DocsTest {
     assertThatThrownBy(() -> run(page))
         .isInstanceOf(AssertionError.class)
         .satisfies(e -> assertThat(e.getStackTrace()[0].getLineNumber()).isEqualTo(7));
+  }
+
+  /** The anchor is empty in a link to a whole file. */
+  private record Link(Path page, Path target, String anchor) {
+    boolean isBroken() {
+      return Files.notExists(target)
+          || !(anchor.isEmpty() || anchors(target).anyMatch(anchor::equals));
+    }
+  }
+
+  private static Stream<Link> links(Path page) {
+    return LINK.matcher(read(page).replaceAll("(?s)```.*?```|`[^`]*`", ""))
+        .results()
+        .map(
+            link ->
+                new Link(
+                    page,
+                    link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1)),
+                    Objects.requireNonNullElse(link.group(2), "")));
+  }
+
+  /** A page's headings, as GitHub spells them in links. */
+  private static Stream<String> anchors(Path page) {
+    return read(page)
+        .lines()
+        .filter(line -> line.startsWith("#"))
+        .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", ""))
+        .map(heading -> heading.strip().replace(' ', '-'));
   }
 
   private static Stream<Path> pages() throws IOException {
