@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 /**
  * How much of a table a scan avoids reading.
  *
- * @param stages in the order in which they run
+ * @param stages in order: each counts what those before it leave
  */
 public record Explanation(List<Stage> stages) {
   /** Copies the list. */
@@ -18,7 +18,7 @@ public record Explanation(List<Stage> stages) {
    * One stage of pruning.
    *
    * @param name one of "manifest summary", "partition", "file metrics", "row-group statistics",
-   *     "dictionary" and "page index"
+   *     "dictionary", "page index" and, only where it skips something, "Bloom filter"
    * @param unit what it counts: manifests, files, row groups or rows
    * @param considered how many reached it
    * @param skipped how many it ruled out

@@ -21,6 +21,7 @@ public final class Main {
           new NestedScan(),
           new DeletedScan(),
           new Appends(),
+          new WebEvents(),
           new Upserts(),
           new Planning(),
           new Commits(),

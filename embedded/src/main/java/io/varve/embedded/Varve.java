@@ -294,8 +294,9 @@ public final class Varve {
     }
 
     /**
-     * Roughly the most heap, in bytes, that cached manifests take; 0 caches none. The default is
-     * 128 MiB, or a sixteenth of the heap if that is less.
+     * Roughly the most heap, in bytes, that cached manifests, and the footers and Bloom filters of
+     * lookups, take; 0 caches none. The default is 128 MiB, or a sixteenth of the heap if that is
+     * less.
      */
     public Builder cacheSize(long bytes) {
       if (bytes < 0) {

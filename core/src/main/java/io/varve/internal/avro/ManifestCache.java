@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decoded manifests and manifest lists by location, which is safe because such a file never
- * changes. Bounded by the heap that they take; the least recently used go first. Thread-safe.
+ * changes, and what scans keep of data files. Bounded by the heap that they take; the least
+ * recently used go first. Thread-safe.
  */
 public final class ManifestCache {
   private record Slot(Object value, long bytes) {}

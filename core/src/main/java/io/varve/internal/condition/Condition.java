@@ -88,6 +88,11 @@ public sealed interface Condition {
       values = values.stream().sorted(Ranges::compare).toList();
     }
 
+    /** Whether only the listed values match. */
+    public boolean isEquality() {
+      return op == Op.EQ || op == Op.IN;
+    }
+
     @Override
     public Stream<Test> tests() {
       return Stream.of(this);

@@ -48,6 +48,19 @@ public final class Ranges {
         && !may(test, test.op().negated(), range);
   }
 
+  /** Those of a test's values that a range may hold, or more. */
+  public static List<Object> within(Condition.Test test, ValueRange range) {
+    List<Object> values = test.values();
+    Object lower = range.lower();
+    Object upper = range.upper();
+    if (isFloating(test.type()) || lower == null || upper == null || compare(lower, upper) > 0) {
+      return values;
+    }
+    int from = Collections.binarySearch(values, lower, Ranges::compare);
+    int to = Collections.binarySearch(values, upper, Ranges::compare);
+    return values.subList(from < 0 ? -from - 1 : from, to < 0 ? -to - 1 : to + 1);
+  }
+
   public static boolean isFloating(Type type) {
     return type.kind() == Type.Kind.FLOAT || type.kind() == Type.Kind.DOUBLE;
   }

@@ -7,11 +7,14 @@ import io.varve.internal.condition.Condition;
 import io.varve.internal.context.TableContext;
 import io.varve.internal.metadata.ContentFile;
 import io.varve.internal.metadata.NameMapping;
+import io.varve.internal.spi.FileCache;
 import io.varve.internal.spi.FileFormat;
+import io.varve.internal.spi.InputFile;
 import io.varve.internal.vector.VectorBatch;
 import io.varve.schema.Schema;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Opens data and delete files, checking them against their manifest entries. */
 public final class ContentFiles {
@@ -48,7 +51,7 @@ public final class ContentFiles {
     if (OwnNames.wrote(file.path()) || !isReadable(file)) {
       return file.recordCount();
     }
-    String key = file.path().concat("\0rows");
+    String key = file.path() + "\0rows of " + file.sizeInBytes();
     if (context.cache().get(key) instanceof Long known) {
       return known;
     }
@@ -76,11 +79,18 @@ public final class ContentFiles {
   }
 
   static FileFormat.Reader open(
-      TableContext context, ContentFile file, String location, FileFormat.ReadRequest request) {
+      TableContext context,
+      ContentFile file,
+      String location,
+      FileFormat.ReadRequest request,
+      @Nullable FileCache cache) {
     context.deadline().check();
     requireSupported(context, file);
+    InputFile input = context.storage().open(location, file.sizeInBytes());
     FileFormat.Reader reader =
-        context.format().open(context.storage().open(location, file.sizeInBytes()), request);
+        cache == null
+            ? context.format().open(input, request)
+            : context.format().open(input, request, cache);
     long rows = reader.recordCount();
     if (rows != file.recordCount() && OwnNames.wrote(file.path())) {
       reader.close();
@@ -112,7 +122,7 @@ public final class ContentFiles {
             : null;
     FileFormat.ReadRequest request =
         new FileFormat.ReadRequest(schema, filter, Map.of(), names, false, true);
-    try (FileFormat.Reader reader = open(context, file, file.path(), request)) {
+    try (FileFormat.Reader reader = open(context, file, file.path(), request, null)) {
       for (FileFormat.RowGroup group : reader.rowGroups()) {
         group.read().drain(consumer);
       }

@@ -222,7 +222,11 @@ public final class TaskReader {
         file,
         split.location(),
         new FileFormat.ReadRequest(
-            read, pushed, constants(file, read), mapping, false, true, loose));
+            read, pushed, constants(file, read), mapping, false, true, loose),
+        // Other scans spend their time on rows, and would only crowd the manifests out.
+        pushed.tests().anyMatch(Condition.Test::isEquality)
+            ? new EntryCache(context.cache(), split.location(), split.task().entry().snapshotId())
+            : null);
   }
 
   private VectorBatch finish(FileTask task, LiveRows live, VectorBatch read) {

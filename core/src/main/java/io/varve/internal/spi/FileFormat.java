@@ -33,8 +33,8 @@ public interface FileFormat {
    *     over the name mapping.
    * @param mapping gives IDs to a file that has none
    * @param ignoreFileIds use the mapping even if the file has IDs, as a copying import does
-   * @param prune whether to skip by statistics, dictionaries and page indexes; off only to show
-   *     that the rows are the same
+   * @param prune whether to skip by statistics, filters, dictionaries and page indexes; off only to
+   *     show that the rows are the same
    * @param loose whether rows that fail the filter may return too, where leaving them out would
    *     cost more than it saves
    */
@@ -79,6 +79,11 @@ public interface FileFormat {
 
   /** Reads the footer. The reader owns the file from here on, also if this fails. */
   Reader open(InputFile file, ReadRequest request);
+
+  /** The same, for a read that is likely to be repeated, and to skip most of the file. */
+  default Reader open(InputFile file, ReadRequest request, FileCache cache) {
+    return open(file, request);
+  }
 
   /**
    * Starts a file. The writer owns it from here on.
@@ -138,8 +143,15 @@ public interface FileFormat {
 
   /**
    * Whether a row group is skipped whole, and otherwise how many of its rows the page index skips.
+   *
+   * @param byBloomFilter whether a Bloom filter rules out the rows that the others leave
    */
-  record Pruning(boolean byStatistics, boolean byDictionary, long rowsByPageIndex) {}
+  record Pruning(
+      boolean byStatistics, boolean byDictionary, long rowsByPageIndex, boolean byBloomFilter) {
+    public Pruning(boolean byStatistics, boolean byDictionary, long rowsByPageIndex) {
+      this(byStatistics, byDictionary, rowsByPageIndex, false);
+    }
+  }
 
   /** An open file from which a writer may copy columns without decoding them. */
   interface Original extends AutoCloseable {

@@ -26,6 +26,7 @@ import io.varve.internal.vector.BatchSource;
 import io.varve.internal.vector.BatchStream;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -144,18 +145,28 @@ public final class SnapshotScan implements ScanSource {
         groups.stream().filter(group -> !group.pruning().byStatistics()).toList();
     List<TaskReader.Pruned> read =
         pastStatistics.stream().filter(group -> !group.pruning().byDictionary()).toList();
-    return new Explanation(
-        List.of(
-            stage("manifest summary", "manifests", plan.manifests(), plan.manifestsRead()),
-            stage("partition", "files", plan.files(), plan.filesInPartitions()),
-            stage("file metrics", "files", plan.filesInPartitions(), tasks.size()),
-            stage("row-group statistics", "row groups", groups.size(), pastStatistics.size()),
-            stage("dictionary", "row groups", pastStatistics.size(), read.size()),
-            new Explanation.Stage(
-                "page index",
-                "rows",
-                read.stream().mapToLong(TaskReader.Pruned::rowCount).sum(),
-                read.stream().mapToLong(group -> group.pruning().rowsByPageIndex()).sum())));
+    List<Explanation.Stage> stages =
+        new ArrayList<>(
+            List.of(
+                stage("manifest summary", "manifests", plan.manifests(), plan.manifestsRead()),
+                stage("partition", "files", plan.files(), plan.filesInPartitions()),
+                stage("file metrics", "files", plan.filesInPartitions(), tasks.size()),
+                stage("row-group statistics", "row groups", groups.size(), pastStatistics.size()),
+                stage("dictionary", "row groups", pastStatistics.size(), read.size()),
+                new Explanation.Stage(
+                    "page index",
+                    "rows",
+                    read.stream().mapToLong(TaskReader.Pruned::rowCount).sum(),
+                    read.stream().mapToLong(group -> group.pruning().rowsByPageIndex()).sum())));
+    long filtered = read.stream().filter(group -> group.pruning().byBloomFilter()).count();
+    if (filtered > 0) {
+      long left =
+          read.stream()
+              .filter(group -> group.pruning().rowsByPageIndex() < group.rowCount())
+              .count();
+      stages.add(new Explanation.Stage("Bloom filter", "row groups", left, filtered));
+    }
+    return new Explanation(stages);
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.varve.internal.vector.VectorBatch;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +51,7 @@ final class ContentFileFactory {
     modes = new MetricsModes(metadata, schema);
     properties =
         content == Content.DATA
-            ? metadata.properties()
+            ? withKeyFilters(metadata, this.schema)
             : TableProperties.forDeletes(metadata.properties());
   }
 
@@ -88,6 +89,28 @@ final class ContentFileFactory {
               .withType(field.type().withFields(withoutDots(field.type().fields()))));
     }
     return stored;
+  }
+
+  /**
+   * Asks for a Bloom filter on each identifier field, unless the table says otherwise of it.
+   *
+   * @param stored has the names by which the format knows the columns
+   */
+  private static Map<String, String> withKeyFilters(TableMetadata metadata, Schema stored) {
+    Schema table = metadata.schema();
+    if (table.identifierFieldIds().isEmpty()) {
+      return metadata.properties();
+    }
+    Map<String, String> properties = new HashMap<>(metadata.properties());
+    for (int id : table.identifierFieldIds()) {
+      if (stored.find(id).isPresent()) {
+        properties.put(
+            TableProperties.BLOOM_FILTER.forColumn(stored.nameOf(id)).key(),
+            properties.getOrDefault(
+                TableProperties.BLOOM_FILTER.forColumn(table.nameOf(id)).key(), "true"));
+      }
+    }
+    return properties;
   }
 
   /** A file being written. Closing it unfinished removes it. */

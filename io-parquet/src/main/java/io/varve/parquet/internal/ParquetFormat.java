@@ -1,5 +1,6 @@
 package io.varve.parquet.internal;
 
+import io.varve.internal.spi.FileCache;
 import io.varve.internal.spi.FileFormat;
 import io.varve.internal.spi.InputFile;
 import io.varve.internal.spi.OutputFile;
@@ -37,7 +38,12 @@ public final class ParquetFormat implements FileFormat {
 
   @Override
   public Reader open(InputFile file, ReadRequest request) {
-    return ParquetReader.open(file, request, fallback);
+    return ParquetReader.open(file, request, fallback, null);
+  }
+
+  @Override
+  public Reader open(InputFile file, ReadRequest request, FileCache cache) {
+    return ParquetReader.open(file, request, fallback, cache);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.varve.parquet.internal.compress.Compression;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -17,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What the footer and the page index say about one column of one row group. */
 public final class Chunk {
+  /**
+   * The writers whose Bloom filters are tested. Others have written filters that lack values: the
+   * Rust library for small integers (DataFusion's issue 9779), and Arrow's Go library (its 525).
+   */
+  private static final Pattern SOUND_FILTERS =
+      Pattern.compile("varve |parquet-mr version |parquet-cpp-arrow version |DuckDB");
+
   private final ParquetFile file;
   private final int group;
   private final Leaf leaf;
@@ -194,7 +202,21 @@ public final class Chunk {
     return orIgnored(this::readPageStatistics);
   }
 
-  /** No row depends on a page index, so another writer's is done without if it is wrong. */
+  /** Its Bloom filter, if it has one that can be believed. */
+  public @Nullable BloomFilter bloomFilter() {
+    return meta.isSetBloom_filter_offset()
+            && !stored.isSetCrypto_metadata()
+            && SOUND_FILTERS.matcher(file.createdBy()).lookingAt()
+        ? orIgnored(() -> BloomFilter.at(file, meta.bloom_filter_offset, meta.bloom_filter_length))
+        : null;
+  }
+
+  /** The bytes of a Bloom filter whose length the footer gives. */
+  public byte[] storedBloomFilter() {
+    return index(meta.bloom_filter_offset, meta.bloom_filter_length, "a Bloom filter").getBuffer();
+  }
+
+  /** No row depends on an index or filter, so another writer's is done without if it is wrong. */
   private <T> @Nullable T orIgnored(Supplier<@Nullable T> index) {
     try {
       return index.get();

@@ -1,5 +1,6 @@
 package io.varve.parquet.internal.file;
 
+import io.varve.internal.spi.FileCache;
 import io.varve.internal.spi.InputFile;
 import io.varve.internal.storage.Locations;
 import java.util.List;
@@ -18,41 +19,34 @@ public final class ParquetFile implements AutoCloseable {
 
   private final InputFile input;
   private final Fallback fallback;
+  private final @Nullable FileCache cache;
   private final long length;
-  // Holds all of a small file, which so takes one read.
-  private final byte[] tail;
+  private final Footer parsed;
   private final FileMetaData footer;
-  private final FileSchema schema;
   private final long[] firstRows;
-  private final long dataEnd;
+  // Holds all of a small file, which so takes one read.
+  private volatile byte @Nullable [] tail;
   private PageSupplier.@Nullable File supplier;
 
-  private ParquetFile(InputFile input, Fallback fallback) {
+  private ParquetFile(InputFile input, Fallback fallback, @Nullable FileCache cache) {
     this.fallback = fallback;
     this.input = input;
+    this.cache = cache;
     length = input.length();
-    tail = new byte[(int) Math.min(length, TAIL_BYTES)];
-    input.read(length - tail.length, tail, 0, tail.length);
-    int footerLength = footerLength();
-    dataEnd = length - 8 - footerLength;
-    ThriftInput stored = parse(dataEnd, footerLength, "its footer");
-    footer =
-        magic() == ENCRYPTED_MAGIC
-            ? decrypter().footer(stored.getBuffer())
-            : stored.fill(new FileMetaData(), "its footer");
-    schema = new FileSchema(footer.schema);
-    firstRows = countRows();
+    parsed = findFooter();
+    footer = parsed.metadata();
+    firstRows = parsed.firstRows();
   }
 
   /** Takes ownership of the input, also on failure. */
   public static ParquetFile open(InputFile input) {
-    return open(input, Fallback.DEFAULT);
+    return open(input, Fallback.DEFAULT, null);
   }
 
-  public static ParquetFile open(InputFile input, Fallback fallback) {
+  public static ParquetFile open(InputFile input, Fallback fallback, @Nullable FileCache cache) {
     boolean opened = false;
     try {
-      ParquetFile file = new ParquetFile(input, fallback);
+      ParquetFile file = new ParquetFile(input, fallback, cache);
       opened = true;
       return file;
     } catch (FormatException e) {
@@ -64,8 +58,52 @@ public final class ParquetFile implements AutoCloseable {
     }
   }
 
+  /**
+   * A cached footer is compared with the file's, unless that takes a request and no other file can
+   * be in this one's place.
+   */
+  private Footer findFooter() {
+    Footer known =
+        cache != null
+                && cache.get(FileCache.FOOTER) instanceof Footer kept
+                && kept.fileLength() == length
+            ? kept
+            : null;
+    if (known != null
+        && cache != null
+        && cache.isLocationUnique()
+        && !Locations.isLocal(location())) {
+      return known;
+    }
+    int size = footerLength();
+    ThriftInput stored = parse(length - 8 - size, size, "its footer");
+    if (magic() == ENCRYPTED_MAGIC) {
+      return Footer.of(length, stored.getBuffer(), decrypter().footer(stored.getBuffer()));
+    }
+    if (known != null && known.is(stored.getBuffer())) {
+      return known;
+    }
+    Footer read =
+        Footer.of(length, stored.getBuffer(), stored.fill(new FileMetaData(), "its footer"));
+    if (cache != null) {
+      cache.put(FileCache.FOOTER, read, read.heapBytes());
+    }
+    return read;
+  }
+
+  /** Threads may race to read it, since they get equal bytes. */
+  private byte[] tail() {
+    byte[] bytes = tail;
+    if (bytes == null) {
+      bytes = new byte[(int) Math.min(length, TAIL_BYTES)];
+      input.read(length - bytes.length, bytes, 0, bytes.length);
+      tail = bytes;
+    }
+    return bytes;
+  }
+
   private int magic() {
-    return tail.length < 12 ? 0 : PageBuffer.intAt(tail, tail.length - 4);
+    return length < 12 ? 0 : PageBuffer.intAt(tail(), tail().length - 4);
   }
 
   private int footerLength() {
@@ -73,7 +111,7 @@ public final class ParquetFile implements AutoCloseable {
       throw FormatException.damaged(
           "it does not end with Parquet's marker, so it is truncated or of another format");
     }
-    int size = PageBuffer.intAt(tail, tail.length - 8);
+    int size = PageBuffer.intAt(tail(), tail().length - 8);
     if (size <= 0 || size > length - 12) {
       throw FormatException.damaged("its footer's length does not fit the file");
     }
@@ -92,22 +130,6 @@ public final class ParquetFile implements AutoCloseable {
     return supplier;
   }
 
-  private long[] countRows() {
-    long[] starts = new long[footer.row_groups.size() + 1];
-    for (int i = 0; i + 1 < starts.length; i++) {
-      RowGroup group = footer.row_groups.get(i);
-      starts[i + 1] = starts[i] + group.num_rows;
-      if (starts[i + 1] < starts[i] || group.columns.size() != leaves().size()) {
-        throw FormatException.damaged("a row group does not fit the schema");
-      }
-    }
-    // Early versions of the Rust library left the total at zero.
-    if (footer.num_rows != 0 && footer.num_rows != starts[starts.length - 1]) {
-      throw FormatException.damaged("its row groups do not add up to its row count");
-    }
-    return starts;
-  }
-
   public String location() {
     return input.location();
   }
@@ -118,7 +140,7 @@ public final class ParquetFile implements AutoCloseable {
 
   /** The struct of the top-level fields. */
   public FileField root() {
-    return schema.root();
+    return parsed.schema().root();
   }
 
   /** The schema as the footer spells it. */
@@ -127,7 +149,7 @@ public final class ParquetFile implements AutoCloseable {
   }
 
   public List<Leaf> leaves() {
-    return schema.leaves();
+    return parsed.schema().leaves();
   }
 
   public long rowCount() {
@@ -181,17 +203,31 @@ public final class ParquetFile implements AutoCloseable {
 
   /** Whether each read is a request to a server, so that few large ones beat many small ones. */
   boolean isRemote() {
-    return length > tail.length && !Locations.isLocal(location());
+    return length > TAIL_BYTES && !Locations.isLocal(location());
   }
 
   boolean holds(long position, long size) {
-    return position >= 4 && size >= 0 && size <= dataEnd - position;
+    return position >= 4 && size >= 0 && size <= dataEnd() - position;
+  }
+
+  /** Where the footer starts. */
+  long dataEnd() {
+    return length - 8 - parsed.stored().length;
+  }
+
+  @Nullable FileCache cache() {
+    return cache;
+  }
+
+  /** Names a part in the cache, so that it is found only by way of this very footer. */
+  String partName(long position) {
+    return parsed.id() + "@" + position;
   }
 
   void read(long position, byte[] target, int offset, int size) {
-    long inTail = position - (length - tail.length);
+    long inTail = position - Math.max(0, length - TAIL_BYTES);
     if (inTail >= 0) {
-      System.arraycopy(tail, (int) inTail, target, offset, size);
+      System.arraycopy(tail(), (int) inTail, target, offset, size);
     } else {
       input.read(position, target, offset, size);
     }
@@ -201,10 +237,14 @@ public final class ParquetFile implements AutoCloseable {
     return input.read(ranges);
   }
 
-  ThriftInput parse(long position, int size, String what) {
-    byte[] bytes = new byte[SizeLimit.check(size, what)];
+  byte[] read(long position, int size) {
+    byte[] bytes = new byte[size];
     read(position, bytes, 0, size);
-    return new ThriftInput(bytes, 0, size);
+    return bytes;
+  }
+
+  ThriftInput parse(long position, int size, String what) {
+    return new ThriftInput(read(position, SizeLimit.check(size, what)), 0, size);
   }
 
   @Override

@@ -37,7 +37,7 @@ public final class ForeignFooter implements FileFormat.Footer {
 
   /** Reads the footer, and closes the input. */
   public ForeignFooter(InputFile input, Fallback fallback) {
-    file = ParquetFile.open(input, fallback);
+    file = ParquetFile.open(input, fallback, null);
     file.close();
   }
 

@@ -1,5 +1,6 @@
 package io.varve.parquet.internal.read;
 
+import io.varve.internal.spi.FileCache;
 import io.varve.internal.spi.FileFormat;
 import io.varve.internal.spi.FileFormat.Pruning;
 import io.varve.internal.spi.FileFormat.ReadRequest;
@@ -29,8 +30,9 @@ public final class ParquetReader implements FileFormat.Reader {
   }
 
   /** Takes ownership of the input, also on failure. */
-  public static ParquetReader open(InputFile input, ReadRequest request, Fallback fallback) {
-    ParquetFile file = ParquetFile.open(input, fallback);
+  public static ParquetReader open(
+      InputFile input, ReadRequest request, Fallback fallback, @Nullable FileCache cache) {
+    ParquetFile file = ParquetFile.open(input, fallback, cache);
     try {
       return new ParquetReader(file, request);
     } catch (RuntimeException e) {
@@ -96,7 +98,8 @@ public final class ParquetReader implements FileFormat.Reader {
       if (byStatistics || !pruner.passesDictionaries()) {
         return new Pruning(byStatistics, !byStatistics, 0);
       }
-      return new Pruning(false, false, rowCount() - pruner.candidates().rowCount());
+      long left = pruner.candidates().rowCount();
+      return new Pruning(false, false, rowCount() - left, left > 0 && !pruner.passesBloomFilters());
     }
 
     @Override
@@ -104,7 +107,8 @@ public final class ParquetReader implements FileFormat.Reader {
       Pruner pruner = pruner();
       RowSpans rows = RowSpans.all(rowCount());
       if (pruner != null) {
-        boolean passes = pruner.passesStatistics() && pruner.passesDictionaries();
+        boolean passes =
+            pruner.passesStatistics() && pruner.passesBloomFilters() && pruner.passesDictionaries();
         rows = passes ? pruner.candidates() : RowSpans.NONE;
       }
       return new RowGroupScan(file, index, plan, rows, request.loose());

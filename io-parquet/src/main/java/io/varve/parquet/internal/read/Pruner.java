@@ -9,6 +9,7 @@ import io.varve.internal.spi.FileFormat.ReadRequest;
 import io.varve.internal.vector.Column;
 import io.varve.internal.vector.VectorBatch;
 import io.varve.parquet.internal.decode.LeafReader;
+import io.varve.parquet.internal.file.BloomFilter;
 import io.varve.parquet.internal.file.Chunk;
 import io.varve.parquet.internal.file.ChunkWindow;
 import io.varve.parquet.internal.file.FormatException;
@@ -26,7 +27,7 @@ import java.util.Set;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.PageLocation;
 
-/** Rules out rows of one row group without decoding them, in three stages of rising cost. */
+/** Rules out rows of one row group without decoding them, in stages of rising cost. */
 final class Pruner {
   /** Each page's first row and then the row count, with the ranges of the pages between. */
   private record PageRanges(long[] firstRows, List<ValueRange> ranges) {}
@@ -48,6 +49,11 @@ final class Pruner {
 
   boolean passesStatistics() {
     return Ranges.holds(request.filter(), this::passesStatistics);
+  }
+
+  boolean passesBloomFilters() {
+    return Ranges.holds(
+        request.filter(), test -> passesStatistics(test) && passesBloomFilter(test));
   }
 
   boolean passesDictionaries() {
@@ -77,6 +83,20 @@ final class Pruner {
           only.lower(), only.upper(), only.mayHaveValues(), nulls, only.mayHaveNaNs());
     }
     return ValueRange.UNKNOWN;
+  }
+
+  private boolean passesBloomFilter(Test test) {
+    if (!test.isEquality() || !(sources.get(test.fieldId()) instanceof Source.Stored stored)) {
+      return true;
+    }
+    try {
+      BloomFilter filter = file.chunk(group, stored.leaf()).bloomFilter();
+      return filter == null
+          || new BloomProbe(stored, filter)
+              .mayHoldAny(Ranges.within(test, ranges.computeIfAbsent(test.fieldId(), this::range)));
+    } catch (FormatException e) {
+      throw e.in(file.location(), stored.leaf().name());
+    }
   }
 
   private boolean passesDictionary(Test test) {

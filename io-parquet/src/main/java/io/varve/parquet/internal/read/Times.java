@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions of dates, times and timestamps between units. */
 final class Times {
-  private static final long SECONDS_PER_DAY = 86_400;
+  static final long SECONDS_PER_DAY = 86_400;
   private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
 
   private final Type type;

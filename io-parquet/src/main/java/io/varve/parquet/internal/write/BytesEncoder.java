@@ -4,6 +4,7 @@ import io.varve.internal.value.Bytes;
 import io.varve.internal.vector.BytesColumn;
 import io.varve.internal.vector.Column;
 import io.varve.internal.write.ShortBounds;
+import io.varve.parquet.internal.file.TwosComplement;
 import io.varve.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -158,7 +159,7 @@ final class BytesEncoder implements ValueEncoder {
   private void addFixed(BytesColumn values) {
     for (int row = 0; row < values.size(); row++) {
       int at = page.extend(fixedLength);
-      ParquetTypes.signExtend(
+      TwosComplement.resize(
           values.array(), values.offset(row), values.length(row), page.array(), at, fixedLength);
       observe(page.array(), at, fixedLength);
     }

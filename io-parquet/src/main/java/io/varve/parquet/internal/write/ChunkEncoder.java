@@ -26,12 +26,13 @@ final class ChunkEncoder {
   private final WriteSettings settings;
   private final ValueEncoder values;
   private final ChunkStatistics statistics;
-  private final @Nullable BloomFilter bloomFilter;
+  private final @Nullable BloomFilterBuilder bloomFilter;
   private final SmallInts definitions = new SmallInts();
   private final SmallInts repetitions = new SmallInts();
   private final List<byte[]> pages = new ArrayList<>();
   private final List<PageLocation> locations = new ArrayList<>();
   private byte[] dictionaryPage = new byte[0];
+  private byte @Nullable [] storedFilter;
   private int dictionaryEncodedPages;
   private long compressedBytes;
   private long uncompressedBytes;
@@ -77,7 +78,7 @@ final class ChunkEncoder {
     }
   }
 
-  /** Compresses the last page and the dictionary. */
+  /** Compresses the last page and the dictionary, and completes the Bloom filter. */
   void finish(PageBuffer buffer) {
     if (pageRows > 0) {
       finishPage(buffer);
@@ -91,6 +92,7 @@ final class ChunkEncoder {
                   new DictionaryPageHeader(entries, Encoding.PLAIN_DICTIONARY));
       dictionaryPage = compress(header, buffer);
     }
+    storedFilter = bloomFilter == null ? null : bloomFilter.finish();
   }
 
   /** The size so far, with whatever is not compressed yet counted in full. */
@@ -138,13 +140,9 @@ final class ChunkEncoder {
         metadata, index, new OffsetIndex(locations), statistics.extremes(), statistics.nulls());
   }
 
-  /** Writes the bloom filter, if there is one, once the row group's chunks are all out. */
-  void writeBloomFilter(BufferedFile out, ColumnMetaData metadata) {
-    if (bloomFilter != null) {
-      byte[] bytes = bloomFilter.finish();
-      metadata.setBloom_filter_offset(out.position()).setBloom_filter_length(bytes.length);
-      out.write(bytes);
-    }
+  /** The finished chunk's Bloom filter, if it has one. */
+  byte @Nullable [] bloomFilter() {
+    return storedFilter;
   }
 
   private static void countPages(ColumnMetaData metadata, Encoding encoding, int count) {

@@ -33,7 +33,7 @@ record CopiedChunk(Chunk source, Extremes extremes, long nulls) {
         || !statistics.isSetNull_count()
         || source.metadata().codec != settings.codec().stored()
         || !settings.hasStatistics(leaf.name())
-        || settings.hasBloomFilter(leaf)) {
+        || (settings.hasBloomFilter(leaf) && source.metadata().bloom_filter_length <= 0)) {
       return null;
     }
     Extremes extremes =
@@ -117,6 +117,14 @@ record CopiedChunk(Chunk source, Extremes extremes, long nulls) {
       metadata.unsetBloom_filter_length();
       return new ChunkEncoder.Written(
           metadata, source.pageStatistics(), new OffsetIndex(locations), extremes, nulls);
+    } catch (FormatException e) {
+      throw e.in(source.file().location(), source.leaf().name());
+    }
+  }
+
+  byte[] bloomFilter() {
+    try {
+      return source.storedBloomFilter();
     } catch (FormatException e) {
       throw e.in(source.file().location(), source.leaf().name());
     }

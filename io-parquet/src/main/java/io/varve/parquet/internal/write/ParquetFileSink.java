@@ -294,20 +294,30 @@ public final class ParquetFileSink implements FileFormat.Writer {
     completeRound();
     long offset = out.position();
     List<ChunkEncoder.Written> written = new ArrayList<>();
-    List<Runnable> bloomFilters = new ArrayList<>();
+    List<byte @Nullable []> filters = new ArrayList<>();
     Iterator<ChunkEncoder> encoders = chunks.iterator();
     for (Leaf leaf : layout.leaves()) {
       CopiedChunk copy = copies.get(leaf.fieldId());
       if (copy != null) {
         written.add(copy.writeTo(out, leaf));
+        filters.add(settings.hasBloomFilter(leaf) ? copy.bloomFilter() : null);
       } else {
         ChunkEncoder encoder = encoders.next();
-        ChunkEncoder.Written chunk = encoder.writeTo(out);
-        written.add(chunk);
-        bloomFilters.add(() -> encoder.writeBloomFilter(out, chunk.metadata()));
+        written.add(encoder.writeTo(out));
+        filters.add(encoder.bloomFilter());
       }
     }
-    bloomFilters.forEach(Runnable::run);
+    for (int i = 0; i < filters.size(); i++) {
+      byte[] filter = filters.get(i);
+      if (filter != null) {
+        written
+            .get(i)
+            .metadata()
+            .setBloom_filter_offset(out.position())
+            .setBloom_filter_length(filter.length);
+        out.write(filter);
+      }
+    }
     summary.addRowGroup(offset, groupRows, written);
     startRowGroup();
   }

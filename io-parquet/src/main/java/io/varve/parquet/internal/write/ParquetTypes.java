@@ -12,10 +12,10 @@ import io.varve.error.UnsupportedFeatureException;
 import io.varve.internal.value.Bytes;
 import io.varve.internal.value.StoredValues;
 import io.varve.internal.vector.Layout;
+import io.varve.parquet.internal.file.TwosComplement;
 import io.varve.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
@@ -75,7 +75,7 @@ final class ParquetTypes {
       default -> {
         byte[] shortest = unscaled.toByteArray();
         byte[] padded = new byte[fixedLength(type)];
-        signExtend(shortest, 0, shortest.length, padded, 0, padded.length);
+        TwosComplement.resize(shortest, 0, shortest.length, padded, 0, padded.length);
         yield padded;
       }
     };
@@ -89,13 +89,6 @@ final class ParquetTypes {
     return StoredValues.fromBinary(Type.LONG, Bytes.wrap(plain)) instanceof Long unscaled
         ? BigDecimal.valueOf(unscaled, type.scale())
         : null;
-  }
-
-  /** Copies a big-endian two's complement number to another width, in which it fits. */
-  static void signExtend(byte[] source, int offset, int length, byte[] target, int at, int width) {
-    int kept = Math.min(length, width);
-    Arrays.fill(target, at, at + width - kept, (byte) (length == 0 ? 0 : source[offset] >> 7));
-    System.arraycopy(source, offset + length - kept, target, at + width - kept, kept);
   }
 
   /** Sets an element's type, with the older annotation too where there is one. */

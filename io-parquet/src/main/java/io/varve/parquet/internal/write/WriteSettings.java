@@ -55,11 +55,11 @@ record WriteSettings(
   }
 
   /** An empty bloom filter for a column, if the table asks for one. */
-  @Nullable BloomFilter bloomFilter(Leaf leaf) {
+  @Nullable BloomFilterBuilder bloomFilter(Leaf leaf) {
     if (!hasBloomFilter(leaf)) {
       return null;
     }
-    return new BloomFilter(
+    return new BloomFilterBuilder(
         leaf.type(),
         pageSize(TableProperties.BLOOM_FILTER_BYTES.of(properties)),
         TableProperties.BLOOM_FILTER_RATE.forColumn(leaf.name()).of(properties));

@@ -30,14 +30,13 @@ record RandomColumn(String stored, @Nullable Field field, IntFunction<Cell> cell
     static final Cell NULL = new Cell(null, null);
   }
 
-  private record Primitive(
-      String physical, String annotation, Type type, LongFunction<Cell> cell) {}
+  record Primitive(String physical, String annotation, Type type, LongFunction<Cell> cell) {}
 
   private static final double[] ODD = {
     Double.NaN, -0.0, 0.0, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY
   };
 
-  private static final List<Primitive> PRIMITIVES =
+  static final List<Primitive> PRIMITIVES =
       List.of(
           new Primitive("boolean", "", Type.BOOLEAN, n -> new Cell(n % 3 == 0, n % 3 == 0)),
           new Primitive("int32", "", Type.INT, n -> new Cell((int) n, (int) n)),

@@ -51,6 +51,8 @@ record RandomFile(Path path, Schema schema, List<List<Object>> rows) {
             .withStatisticsEnabled(random.nextInt(8) > 0)
             .withStatisticsTruncateLength(pick(random, List.of(2, 16, 1000)))
             .withColumnIndexTruncateLength(pick(random, List.of(2, 16, 1000)))
+            .withBloomFilterEnabled(checksums && size % 2 == 0)
+            .withMaxBloomFilterBytes(4096)
             .withPageWriteChecksumEnabled(checksums);
     Path path =
         ParquetJava.of(RandomColumn.declarations(columns))
