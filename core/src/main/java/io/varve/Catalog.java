@@ -31,7 +31,11 @@ public interface Catalog extends AutoCloseable {
         "Catalog " + name() + " does not say where its warehouse is.");
   }
 
-  /** The converters with which its tables read and write an app's own value classes. */
+  /**
+   * The converters with which its tables read and write an app's own value classes.
+   *
+   * <p>A wrapper that does not pass on this call and {@link Scan#as} loses them.
+   */
   default List<Converter<?>> converters() {
     return List.of();
   }
@@ -48,7 +52,12 @@ public interface Catalog extends AutoCloseable {
     return createTable(name, TableDefinition.of(schema));
   }
 
-  /** Creates a table, and its namespace if need be. */
+  /**
+   * Creates a table, and its namespace if need be.
+   *
+   * <p>By default the table is in format v2, with zstd Parquet, in the directory {@code
+   * WAREHOUSE/NAMESPACE/TABLE-UUID}.
+   */
   Table createTable(String name, TableDefinition definition);
 
   /** Loads a table. */
@@ -68,6 +77,9 @@ public interface Catalog extends AutoCloseable {
    * read-only until it is relocated. One from outside the warehouse keeps its files until you
    * {@link io.varve.maintenance.Maintenance#takeOwnership take ownership}. Until then a write forks
    * it, which is logged, and which {@link io.varve.maintenance.Maintenance#ownership} tells.
+   *
+   * <p>In a REST catalog this commits a property that marks the table as shared, and turns
+   * delete-after-commit off until you take ownership. A moved table is refused there.
    */
   Table registerTable(String name, String location);
 
@@ -80,7 +92,12 @@ public interface Catalog extends AutoCloseable {
   /** The dropped tables that can be undropped, oldest drop first. */
   List<DroppedTable> droppedTables();
 
-  /** Brings back the table that was last dropped under this name, with its history. */
+  /**
+   * Brings back the table that was last dropped under this name, with its history.
+   *
+   * <p>It first checks that the table's current files are still there. Of an undrop, a purge and a
+   * relocation that meet on one table, one wins: a purge that loses warns, and the other two fail.
+   */
   default Table undropTable(String name) {
     return undropTable(name, name);
   }
@@ -96,6 +113,16 @@ public interface Catalog extends AutoCloseable {
   /**
    * Creates an independent table whose version 0 has the rows and schema of a point in another. On
    * a local disk the data files are hard links; elsewhere they are copied.
+   *
+   * <p>The clone has its own UUID and directory, the source's properties, partitioning and sort
+   * order, and none of its history, refs, checkpoints or remembered deletes. Equality deletes
+   * become position deletes. In format v1 its partitioning ends before the first field whose column
+   * the point lacks. In v3 rows keep their IDs, but {@code _last_updated_sequence_number} is not
+   * comparable between the two tables.
+   *
+   * <p>In a REST catalog the server must be able to stage a table. If the source has dropped its
+   * newest column, the clone's first schema there has only {@code _reserved}, which keeps the
+   * server from giving out that field ID again.
    */
   Table cloneTable(String source, String name, At at);
 
@@ -132,6 +159,9 @@ public interface Catalog extends AutoCloseable {
    * Runs the body once, and commits its changes to all tables in one SQL transaction, or none of
    * them.
    *
+   * <p>A REST server must offer transactions on several tables, and some cannot create a table in
+   * one.
+   *
    * @return its writes, table by table, with their final versions
    */
   List<Commit> transaction(Consumer<CatalogTransaction> body);
@@ -139,6 +169,8 @@ public interface Catalog extends AutoCloseable {
   /**
    * Starts a transaction that lasts until it is committed or closed. For a wrapper that does not
    * pass this call on, a thread waits in its {@link #transaction} meanwhile.
+   *
+   * <p>That deadlocks if the wrapper's {@code transaction} and its other methods are synchronized.
    */
   default OpenTransaction begin() {
     return new SuspendedTransaction(this);
@@ -148,6 +180,10 @@ public interface Catalog extends AutoCloseable {
    * Commits a body's changes as one {@link #transaction}, unless a migration of this name ever has
    * been. The body starts over after a conflict, and instances that start together may each run it,
    * but only one run is committed. So it should change nothing outside the transaction.
+   *
+   * <p>It starts over up to 20 times. The name is recorded in the same commit, outlives expiry, a
+   * restore and the tables themselves, and goes along in {@code copyTo}. A REST catalog refuses
+   * migrations.
    *
    * @return whether this call committed it; either way it is done
    */
@@ -166,6 +202,27 @@ public interface Catalog extends AutoCloseable {
    * The tables that existed at a time, read-only, each with the name, schema and rows that it had
    * then. Whatever is no longer known throws a {@link io.varve.error.NotFoundException} when it is
    * asked for. The result needs no closing, and works while this catalog is open.
+   *
+   * <p>A past table has its snapshots up to that time, but no properties, branches or tags. A
+   * dropped table can be read until it is purged, and erased values are gone from the past too. One
+   * table's unknown past does not keep others from being read.
+   *
+   * <p>Rows are unknown once their snapshot has expired; in format v1, also those between a commit
+   * and a rollback that follows it may be. A schema is unknown if expiry was told to drop it, or if
+   * another engine changed it between two writes and the metadata files of that time are gone.
+   * Names, and so {@link #tables()}, are unknown after another engine's rename or drop, until the
+   * next {@link CatalogMaintenance#purgeDroppedTables}.
+   *
+   * <p>Varve records names and schemas as it changes them. What came before those records counts as
+   * another engine's work, as do the changes of a PostgreSQL user who may not create or write
+   * {@code varve_table_names}. Another engine's table is taken to have had its name since its
+   * creation if its directory is named after it. Once a table from before the records is purged,
+   * {@link #tables()} is unknown for all earlier times.
+   *
+   * <p>Other engines' changes that leave no trace are missed: a table both created and dropped, a
+   * rename that was taken back and, once the metadata files are gone, a switch to an earlier schema
+   * and back with no write between. A commit's time is taken from its writer's clock just before it
+   * lands, and a rename or drop goes by its own clock alone.
    */
   default Catalog at(Instant time) {
     throw new UnsupportedFeatureException(getClass().getName() + " does not pass Catalog.at on.");

@@ -37,12 +37,31 @@ public final class TableDefinition {
   /**
    * Partitions by fields such as {@code region}, {@code day(ts)}, {@code bucket(8, id)} or {@code
    * truncate(2, code)}.
+   *
+   * <p>{@code bucket} takes any primitive but a boolean, float or double; {@code truncate} an int,
+   * long, decimal, string or binary; {@code year}, {@code month} and {@code day} a date or
+   * timestamp; and {@code hour} a timestamp. A source may be inside a struct, but not a list or
+   * map. Null has a partition of its own. Directory names are for people only: they are
+   * percent-encoded, and each name and value is cut at 64 characters.
+   *
+   * <p>Each partition gets as few files as the target size allows, with one file open at a time. A
+   * write that has a sort order or several partitions sorts its rows in about a fifth of the heap,
+   * and its open file holds up to a quarter. The rest spills to one temporary file, which needs the
+   * rows' uncompressed size, and that again for each 64 times that they outgrow a tenth of the
+   * heap. A write over 10,000 partitions fits in a 256 MB heap.
    */
   public TableDefinition partitionBy(String... fields) {
     return new TableDefinition(schema, List.of(fields), sortFields, properties, location);
   }
 
-  /** Sorts the rows of each file by fields such as {@code id} or {@code ts desc nulls last}. */
+  /**
+   * Sorts the rows of each file by fields such as {@code id} or {@code ts desc nulls last}.
+   *
+   * <p>A field is a column or a transform, then optionally {@code asc} or {@code desc}, then {@code
+   * nulls first} or {@code nulls last}. Equal rows keep their order. Strings sort by code point,
+   * -0.0 comes before 0.0, and NaN is last. Another engine's order with an unknown transform is not
+   * followed, and the files then claim none.
+   */
   public TableDefinition sortBy(String... fields) {
     return new TableDefinition(schema, partitionFields, List.of(fields), properties, location);
   }

@@ -17,12 +17,31 @@ import java.util.concurrent.CompletableFuture;
  *
  * <p>If the writer is fenced off or cannot commit, every pending future fails and later calls
  * throw.
+ *
+ * <p>To wait for the writer in such an action, chain it with {@code thenRunAsync}. While storage or
+ * the catalog fails, a commit is tried for a minute, or for {@code commit.retry.total-timeout-ms}
+ * if that is less. After a {@link io.varve.error.CommitUnknownException} the rows may be in the
+ * table, which a log or a checkpoint settles.
+ *
+ * <p>Other commits, compactions and schema changes do not stop a writer. Waiting rows follow
+ * renamed, widened and added columns as stored rows do. Another process's change of schema is
+ * noticed within ten seconds, and until then a name that it gave to another column still means the
+ * earlier one. Waiting rows take at most a sixteenth of the heap, and then spill to {@code
+ * java.io.tmpdir}.
  */
 public interface TableWriter extends AutoCloseable {
   /** Adds a row. */
   CompletableFuture<Void> append(Object row);
 
-  /** Replaces the rows that have this row's key, or adds it. */
+  /**
+   * Replaces the rows that have this row's key, or adds it.
+   *
+   * <p>The first commit with an upsert or delete reads the key columns into an index, which spills;
+   * later commits do not scan the table. Replaced rows become position deletes or deletion vectors,
+   * and in format v1 their files are rewritten. The commit starts over when another touches its
+   * keys' range, so a process that does so faster than the writer can commit holds it up; lower
+   * {@link WriterOptions#withMaxBytes} then.
+   */
   CompletableFuture<Void> upsert(Object row);
 
   /**
@@ -35,6 +54,10 @@ public interface TableWriter extends AutoCloseable {
   /**
    * Says how far into its source the rows so far reach. From a name's first checkpoint on, also
    * after a restart, rows become durable and visible only with the checkpoint that follows them.
+   *
+   * <p>Until then they spill rather than block. A checkpoint commits even if no row changes,
+   * outlives compaction and expiry, and goes back with the rows in a restore or rollback, which
+   * fences this writer off, since going on would leave a gap.
    *
    * @param position any text of 1 to 16,384 characters
    */

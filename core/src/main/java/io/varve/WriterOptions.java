@@ -31,7 +31,12 @@ public final class WriterOptions {
     this.name = name;
   }
 
-  /** A table has one writer of a name at a time: opening another fences off the earlier one. */
+  /**
+   * A table has one writer of a name at a time: opening another fences off the earlier one.
+   *
+   * <p>No call forgets a name: its table properties stay. A REST catalog does not guard table
+   * properties, so there opening a writer adds an empty snapshot.
+   */
   public static WriterOptions named(String name) {
     return new WriterOptions(WriterClaim.checkName(name));
   }
@@ -39,6 +44,10 @@ public final class WriterOptions {
   /**
    * Makes rows durable in a log before they are committed. The next writer of this name with this
    * directory commits whatever a crash left there.
+   *
+   * <p>Threads share the log's syncs, and committed rows are overwritten in it at once. Another
+   * table's log is never replayed. An erasure lists each log that was not closed as a remaining
+   * copy, even one that you deleted; it does not list an open writer without a log.
    *
    * @param directory on a local disk, outside the table, and for this writer alone
    */
@@ -89,7 +98,15 @@ public final class WriterOptions {
     return with(copy -> copy.forcedReplay = true);
   }
 
-  /** Leaves all maintenance to others. By default a writer compacts the table in the background. */
+  /**
+   * Leaves all maintenance to others. By default a writer compacts the table in the background.
+   *
+   * <p>That compaction merges a partition's small files once there are 16, rewrites a file once one
+   * row in 16 is deleted, and merges a file's position deletes once there are 16 files of them. It
+   * keeps the columns that can still be undropped, and skips partitions with ORC, Avro or encrypted
+   * files. A failure is logged and tried again later, and closing the writer waits for the work
+   * that is due.
+   */
   public WriterOptions withoutMaintenance() {
     return with(
         copy -> {

@@ -22,6 +22,10 @@ public final class VarveArrow {
   /**
    * Streams a scan. Each field carries its ID in the metadata key {@code PARQUET:field_id}. The
    * reader belongs to one thread at a time; close it to release its files and memory.
+   *
+   * <p>Every field, at any depth, also has its nullability, and any comment under {@code doc}. A
+   * batch holds about 32,000 rows or 8 MB, whichever is less. A reader that has failed cannot go
+   * on.
    */
   public static ArrowReader read(Scan scan, BufferAllocator allocator) {
     return new BatchReader(scan.schema(), /* forQuery= */ false, scan::batches, allocator);
@@ -30,6 +34,10 @@ public final class VarveArrow {
   /**
    * Appends all that is left in a reader as one commit, matching columns by name. The reader stays
    * open.
+   *
+   * <p>Field IDs in the Arrow schema are ignored. Arrow does not enforce its own schema, so this
+   * refuses a null in a required column, a decimal with more digits than its type, text that is not
+   * UTF-8, a map with a key twice, and an index outside its dictionary.
    */
   public static Commit append(Transaction table, ArrowReader reader) {
     return table.append(batches(reader));

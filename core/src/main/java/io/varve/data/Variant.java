@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An object's keys are distinct, and sorted. Integers and decimals are equal if their values
  * are.
+ *
+ * <p>A scan checks each value that it reads, and fails on a corrupt one, naming the file and
+ * column.
  */
 public final class Variant {
   /** JSON's {@code null}, which is a value: a row that holds it is not null. */
@@ -35,6 +38,8 @@ public final class Variant {
   /**
    * Parses one JSON value. A number stays exact unless it has an exponent or more than 38 digits,
    * which make it a double.
+   *
+   * <p>A key that occurs twice is refused.
    */
   public static Variant parse(String json) {
     return new Variant(checked(() -> VariantJson.parse(json)));

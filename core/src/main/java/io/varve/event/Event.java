@@ -11,6 +11,15 @@ import java.util.Optional;
  * Something that a catalog has done, as told to {@code Varve.builder().listener(...)}. Immutable,
  * and its {@code toString} is one line for a person. Varve implements this interface; apps only
  * call it.
+ *
+ * <p>A commit's operation is {@code append}, {@code merge} or the like, {@code transaction} for
+ * several, and {@code create} or {@code alter} for no snapshot. A scan's is {@code read} or {@code
+ * count}. A retry's is {@code commit} after a lost race, and {@code write}, {@code maintenance} or
+ * {@code migrate} when that starts over. Maintenance gives {@code optimize}, {@code vacuum} or the
+ * like, and {@code compact} behind a writer.
+ *
+ * <p>Dry runs, diffs, feeds, scan tasks and repeated calls to a database or server give no events.
+ * At debug level, the logger {@code io.varve.commit} has one line for each commit.
  */
 public interface Event {
   /** What happened. A later release may add kinds. */

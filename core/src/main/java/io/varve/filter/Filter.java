@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
  * A condition on rows, with SQL's rules: a comparison with null is not true. NaN equals itself and
  * is above all numbers, and -0.0 equals 0.0. Names and values are checked against the schema being
  * read when the filter is used.
+ *
+ * <p>Strings are ordered by code point. A value need not fit its column: on an int column, {@code n
+ * < 2.5} means {@code n <= 2}, and {@code n = 5000000000} matches nothing. Against a {@code
+ * timestamptz} column, a time with no offset is in UTC. A date means its midnight.
  */
 public sealed interface Filter {
   /** Starts a condition on a column or a nested field: {@code col("city").eq("Lima")}. */
@@ -18,6 +22,11 @@ public sealed interface Filter {
 
   /**
    * Parses a filter such as {@code price BETWEEN 1 AND 5 AND (city IN ('Lima') OR name LIKE 'K%')}.
+   *
+   * <p>{@code !=} is the same as {@code <>}, and a boolean column may stand alone. {@code LIKE}
+   * takes only a prefix, with {@code ESCAPE} for a literal {@code %} or {@code _}. Put an unusual
+   * name in double quotes, and write bytes as {@code X'00FF'}. Against a float or double column, a
+   * number means the nearest value of that type.
    */
   static Filter parse(String text) {
     return FilterParser.parse(text);

@@ -7,6 +7,9 @@ import java.time.Instant;
 /**
  * A point in a table's history. The current table and branches read with the current schema; every
  * other point reads with the schema that its snapshot was written under.
+ *
+ * <p>Asking for a point that has expired gives an error that names the earliest one left. Snapshots
+ * written under format v1 have no version.
  */
 public sealed interface At {
   /** The latest commit. */

@@ -10,6 +10,16 @@ import java.util.stream.Stream;
 /**
  * How one point of a table differs from another. Immutable. Varve implements this interface; apps
  * only call it.
+ *
+ * <p>Only files that differ are opened, and a compaction shows nothing. Where both points have such
+ * files their rows are sorted, in {@code java.io.tmpdir} if need be. Keys longer than 1 KiB are
+ * paired, but come in no useful order. The first point may be the expired parent of a snapshot that
+ * remains, if that only added or compacted files.
+ *
+ * <p>Equal rows are counted. NaN equals NaN; 0.0 and -0.0 differ, as do maps with their entries in
+ * another order. A date that became a timestamp is compared as midnight, and counts as widened only
+ * where the spec allows that promotion. Rows cannot be compared across a change to an unrelated
+ * type.
  */
 public interface Diff {
   /** The changes to the schema, by field ID, so that a rename is a rename. */
@@ -18,6 +28,9 @@ public interface Diff {
   /**
    * The columns of the changed rows: those of the second point, as optional, and widened where the
    * first point's are wider. An old row has null, or the initial default, in a column it lacked.
+   *
+   * <p>To replay the changes, first bring your copy to this schema by field ID. The values of a
+   * column that was undropped then arrive as changes.
    */
   Schema schema();
 
@@ -55,7 +68,12 @@ public interface Diff {
     return where(Filter.parse(filter));
   }
 
-  /** Gives the changes of each commit in turn, oldest first. */
+  /**
+   * Gives the changes of each commit in turn, oldest first.
+   *
+   * <p>If a rollback or expiry left no line of commits between the points, the first step is the
+   * net change to where the surviving line begins.
+   */
   default Diff byCommit() {
     throw lacks("byCommit");
   }
@@ -63,6 +81,8 @@ public interface Diff {
   /**
    * Gives the net changes of each transaction in turn, oldest first, and so passes through no state
    * that readers never saw.
+   *
+   * <p>Commits that a fast-forward published together are one step too.
    */
   default Diff byTransaction() {
     throw lacks("byTransaction");

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One version of a table's rows.
  *
+ * <p>Varve's operations are append, import, overwrite, delete, update, upsert, merge, restore,
+ * clone, branch, cherry_pick, optimize, rewrite_manifests, erase_column and erase_rows. Other
+ * engines' row counts may be those of whole files.
+ *
  * @param id the snapshot ID
  * @param parentId the snapshot on which it was made, or null
  * @param version its version, or null if it was written under format v1

@@ -19,6 +19,11 @@ public interface CatalogMaintenance {
   /**
    * Drops a table and deletes its files, for good. If no table has the name, purges the dropped
    * tables that had it.
+   *
+   * <p>While another table that may use its files cannot be read, a purge deletes nothing and
+   * fails, and the table stays dropped, past undropping. A table whose whole directory is gone
+   * counts as unreadable, since its disk may only be unmounted; this call removes it from the
+   * catalog.
    */
   CleanupReport purgeTable(String name);
 
@@ -31,6 +36,9 @@ public interface CatalogMaintenance {
   /**
    * Makes every table of a warehouse that was moved, copied or restored writable in its new place,
    * with its history. Dropped tables are included. Nothing at the old place is changed.
+   *
+   * <p>It rewrites manifests and position deletes, and no data file. Until then, files imported in
+   * place from outside a table's directory are read from their old place.
    */
   RelocationReport relocate();
 
@@ -47,6 +55,10 @@ public interface CatalogMaintenance {
    * Copies all namespaces, tables and dropped tables, with their history, into another catalog and
    * its warehouse. This catalog is not changed. Running it again brings over later commits, unless
    * the copy has been written to.
+   *
+   * <p>Writers and maintenance may go on. The tables are copied as they were at the start; one
+   * whose files of that time are deleted meanwhile is copied as of its latest commit. Snapshot IDs,
+   * versions, refs and the records of names and migrations are kept.
    *
    * @param target the other catalog's {@code maintenance()}
    */

@@ -38,13 +38,23 @@ public interface Merge {
     void decide(Batch target, Batch source, Changes changes);
   }
 
-  /** Matches rows by these columns, in place of the table's identifier fields. */
+  /**
+   * Matches rows by these columns, in place of the table's identifier fields.
+   *
+   * <p>Null keys are refused, and so are duplicates without {@link #latestBy}; see {@link
+   * #allowAnyKeys}.
+   */
   Merge on(String... keys);
 
   /**
    * Of the source rows with one key, only that with the highest value in this column counts; of
    * equals, the last. If the table has the column, a row is also ignored if its value is lower than
    * the target row's, or than that of a delete which an unexpired snapshot remembers.
+   *
+   * <p>Such deletes are kept in their snapshot's statistics file, which each later merge with this
+   * clause reads. A rollback or restore forgets the deletes that it undoes, an erasure those with
+   * its values, and a clone all of them. An engine that computes statistics for a snapshot, as
+   * {@code ANALYZE} does, replaces that snapshot's.
    */
   Merge latestBy(String column);
 
@@ -93,7 +103,11 @@ public interface Merge {
     return deleteUnmatched(Filter.parse(scope));
   }
 
-  /** Declares columns that source rows may have beside the table's. They are not stored. */
+  /**
+   * Declares columns that source rows may have beside the table's. They are not stored.
+   *
+   * <p>Under a schema merge, every new column that is not declared here is stored.
+   */
   Merge sourceColumns(Schema columns);
 
   /**

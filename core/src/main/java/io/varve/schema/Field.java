@@ -107,7 +107,14 @@ public final class Field {
     return new Field(id, name, type, required, value, initialDefault, writeDefault);
   }
 
-  /** A copy with this value as both defaults. Defaults need format v3. */
+  /**
+   * A copy with this value as both defaults. Defaults need format v3.
+   *
+   * <p>A struct's default is null or an empty map, which stands for the defaults of its fields.
+   * Iceberg Java cannot load a table with a default that is a list, map, struct, NaN or infinite.
+   * Once such a column is dropped, Java sees no default in earlier snapshots; if it still fails,
+   * make any commit.
+   */
   public Field withDefault(@Nullable Object value) {
     return new Field(id, name, type, required, comment, value, value);
   }

@@ -65,6 +65,12 @@ public final class Schema {
    * {@code not null}, and a {@code BigDecimal} is a {@code decimal(38, 18)}; {@link Column} says
    * otherwise.
    *
+   * <p>A property is a getter with its setter, or a field, inherited or not. Static and {@code
+   * transient} fields are none, nor is a private one without an accessor, a constructor parameter
+   * or {@link Column}. JSON and JPA annotations have no effect. Classes may be private; on the
+   * module path, open their package to {@code io.varve}. Kotlin's non-null types are optional
+   * columns unless {@link Column#required}.
+   *
    * @param converters those of the value classes that it holds
    */
   public static Schema of(Class<?> type, Converter<?>... converters) {

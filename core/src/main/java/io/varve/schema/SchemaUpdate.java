@@ -7,6 +7,12 @@ import org.jspecify.annotations.Nullable;
  * Changes to a table's shape, collected in {@code evolve} and committed together. They apply in the
  * order given, so a later change uses the name that an earlier one gave. Only {@link #makeRequired}
  * touches data files. Varve implements this interface; apps only call it.
+ *
+ * <p>A name is taken if a sibling has it in any letter case. Nothing inside a map key can be added,
+ * dropped or made optional. A schema identical to an earlier one gets that one's ID back.
+ * Properties that name a column follow its rename and leave with its drop. If a column takes the
+ * name of a partition field that is not made from it, that field gets its ID as a suffix, because
+ * Iceberg Java cannot open a table in which the two clash.
  */
 public interface SchemaUpdate {
   /** Adds an optional column at the end. A path such as {@code address.zip} adds it to a struct. */
@@ -30,7 +36,12 @@ public interface SchemaUpdate {
   /** Renames a column. It keeps its field ID, and so its values. */
   SchemaUpdate rename(String name, String newName);
 
-  /** Drops a column. Older snapshots still have it. */
+  /**
+   * Drops a column. Older snapshots still have it.
+   *
+   * <p>Refused if the table is partitioned, sorted or identified by it, if the table is in format
+   * v1 and ever was partitioned by it, or if it is the last field of its struct.
+   */
   SchemaUpdate drop(String name);
 
   /** Moves a column to the front of its siblings. */
@@ -54,16 +65,31 @@ public interface SchemaUpdate {
   /** Sets a column's comment, or removes it. */
   SchemaUpdate comment(String name, @Nullable String comment);
 
-  /** Widens a column: int to long, float to double, a decimal's precision, and v3's promotions. */
+  /**
+   * Widens a column: int to long, float to double, a decimal's precision, and v3's promotions.
+   *
+   * <p>A decimal keeps its scale. Format v3 promotes {@code unknown} to any type, and {@code date}
+   * to {@code timestamp} or {@code timestamp_ns} unless the table was ever partitioned by that
+   * date's value or bucket.
+   */
   SchemaUpdate promote(String name, Type type);
 
   /** Sets the value written when a row leaves the column out. Needs format v3. */
   SchemaUpdate writeDefault(String name, @Nullable Object value);
 
-  /** Replaces the columns that identify a row. */
+  /**
+   * Replaces the columns that identify a row.
+   *
+   * <p>A column is refused if it is optional, of a nested type, a float or a double, or lies in a
+   * list, map or optional struct.
+   */
   SchemaUpdate identifierFields(String... names);
 
-  /** Adds, widens and relaxes columns by name until data of the other schema fits. */
+  /**
+   * Adds, widens and relaxes columns by name until data of the other schema fits.
+   *
+   * <p>New columns are optional, and nothing is dropped or narrowed.
+   */
   SchemaUpdate unionByName(Schema other);
 
   /**

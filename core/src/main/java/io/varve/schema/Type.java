@@ -12,7 +12,24 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** An Iceberg type. Immutable. Nested types are equal only if their field IDs are too. */
+/**
+ * An Iceberg type. Immutable. Nested types are equal only if their field IDs are too.
+ *
+ * <p>Beside the class that it is read as, a number column is written from any number that it can
+ * hold without loss; a string from any {@code CharSequence}, an enum or a {@code char}; a list from
+ * any collection or array; a struct from a map of names; and a variant from a map, list or number,
+ * but not from a {@code String}, which could mean JSON or text.
+ *
+ * <p>A property may be of any whole type or {@code BigDecimal} for an int or long, {@code double}
+ * for an int or float, a whole type for a decimal of scale 0, an enum or {@code char} for a string,
+ * and anything but a primitive for {@code unknown}. Zoned times are read in UTC. {@code Optional}
+ * and its primitive forms work in both directions, and reading a null into a primitive is an error.
+ *
+ * <p>Parquet has no form for a list or map of {@code unknown}, or a struct with no other field.
+ * Such a column can only be written as null, and a table needs one column that Parquet can store.
+ * Of a geometry or geography Varve checks only the header, and writes no bounding boxes; the
+ * default reference system is {@code OGC:CRS84}.
+ */
 public final class Type {
   /** The families of types. Later format versions may add more. */
   public enum Kind {

@@ -10,7 +10,12 @@ import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one partition field of a manifest's entries, and keeps its summary. */
+/**
+ * Writes one partition field of a manifest's entries, and keeps its summary.
+ *
+ * <p>A {@code fixed} value is written as Avro {@code bytes}, which Iceberg Java and PyIceberg both
+ * read; Java 1.12 misreads the spec's {@code fixed}.
+ */
 final class PartitionColumn {
   private Type type;
   private final int decimalBytes;

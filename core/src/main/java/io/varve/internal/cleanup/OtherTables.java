@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What belongs to others in a table's directories: other tables, dropped ones, files that they have
  * imported in place, and catalog databases.
+ *
+ * <p>To find them it reads the metadata file of every table in the catalog database, once while the
+ * catalog is open, and the manifests of those that share the directory or have imported files in
+ * place.
  */
 public final class OtherTables {
 

@@ -14,7 +14,11 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the statistics in manifests as ranges, trusting only what every writer gets right. */
+/**
+ * Reads the statistics in manifests as ranges, trusting only what every writer gets right.
+ *
+ * <p>Bounds for a float or double are used only with a NaN count, or in a file of one row group.
+ */
 final class StatedRanges {
   /** The fewest bytes to which a known writer cuts text. */
   private static final int SHORTEST_CUT = 16;

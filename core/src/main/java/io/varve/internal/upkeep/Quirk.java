@@ -17,6 +17,10 @@ import java.util.List;
 /**
  * Something that another writer got wrong in a file whose rows are still certain.
  *
+ * <p>Varve also reads what is meant by {@code main} at snapshot -1 (ClickHouse), by v1's single
+ * schema and spec in a later format, and by a location that starts with {@code ./} while the paths
+ * do not, which relocating mends.
+ *
  * @param detail may be empty
  */
 public record Quirk(Kind kind, String file, String detail) {

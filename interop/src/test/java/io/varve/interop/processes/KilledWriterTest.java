@@ -34,7 +34,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code -Dkills=N} changes how often. */
+/**
+ * {@code -Dkills=N} changes how often.
+ *
+ * <p>A writer that is killed 50 times, beside maintenance and another writer, leaves each
+ * acknowledged change once.
+ */
 @Tag("interop")
 class KilledWriterTest {
   private static final int KILLS = Integer.getInteger("kills", 50);

@@ -17,6 +17,8 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /**
  * Ranged reads of an object. Opening it fetches its end, where Parquet and Puffin keep their
  * footers, or all of a small one; that one request also tells its true length.
+ *
+ * <p>Ranges up to 512 KiB apart are merged into requests of up to 8 MiB, which run at once.
  */
 final class S3InputFile implements InputFile {
   /**

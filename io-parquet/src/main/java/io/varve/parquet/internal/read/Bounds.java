@@ -16,7 +16,14 @@ import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one column's statistics as stored values of its field, keeping only the trustworthy. */
+/**
+ * Reads one column's statistics as stored values of its field, keeping only the trustworthy.
+ *
+ * <p>Writers are known to have got these wrong, so they are never used: bounds that are NaN or
+ * inverted, text bounds in the old signed order or in no stated order, INT96, byte-array decimals
+ * from parquet-cpp before Arrow 4, its strings and binaries before Arrow 12, and a page index that
+ * lies outside its file or chunk.
+ */
 final class Bounds {
   /**
    * For a dictionary array, such as a categorical from pandas, these stated no nulls (ARROW-12513)

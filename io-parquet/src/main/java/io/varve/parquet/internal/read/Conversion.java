@@ -21,7 +21,11 @@ import java.util.UUID;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a column of a file's physical type into one of a table's type. */
+/**
+ * Turns a column of a file's physical type into one of a table's type.
+ *
+ * <p>Whole numbers and decimals of scale 0 are read as each other where each value fits.
+ */
 interface Conversion {
   Conversion NONE = column -> column;
 
