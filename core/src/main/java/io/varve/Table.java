@@ -54,6 +54,7 @@ public interface Table extends Transaction {
   Map<String, String> properties();
 
   /** The fields by which new files are partitioned, such as {@code day(ts)}. */
+  @Override
   List<String> partitionFields();
 
   /** The fields by which new files are sorted. */

@@ -38,6 +38,13 @@ public interface Transaction {
   /** The current schema. */
   Schema schema();
 
+  /** The fields by which new files are partitioned, such as {@code day(ts)}. */
+  default List<String> partitionFields() {
+    throw new UnsupportedFeatureException(
+        getClass().getName()
+            + " cannot list partition fields. Make it pass Transaction.partitionFields on.");
+  }
+
   /** Reads the current rows with the current schema. */
   default Scan scan() {
     return scan(At.current());

@@ -49,7 +49,7 @@ public interface RowEdit {
    * Sets top-level columns of candidates. New values that do not fit in memory go to a temporary
    * file.
    *
-   * @param values a row for each address, with the same columns in every call
+   * @param values a row for each address
    */
   void update(long[] addresses, Batch values);
 

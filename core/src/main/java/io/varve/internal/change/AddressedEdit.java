@@ -24,11 +24,11 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
@@ -51,7 +51,10 @@ public final class AddressedEdit implements RowEdit {
 
   private final Roaring64NavigableMap changed = new Roaring64NavigableMap();
   private final Map<Integer, Roaring64NavigableMap> deletedByFile = new HashMap<>();
-  private @Nullable PendingUpdates updates;
+
+  /** By the columns that they set. */
+  private final Map<List<Field>, PendingUpdates> updates = new HashMap<>();
+
   private boolean open = true;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -131,15 +134,11 @@ public final class AddressedEdit implements RowEdit {
     }
     List<Field> fields = new ArrayList<>(RowChanges.settable(draft, values.names()));
     fields.sort(Comparator.comparingInt(Field::id));
-    if (updates != null && !updates.fields().equals(fields)) {
-      throw refusal("must set the same columns in every update, but now has " + values.names());
-    }
     VectorBatch converted = RowChanges.convert(draft, fields, List.of(values));
     claim(addresses);
-    if (updates == null) {
-      updates = new PendingUpdates(fields);
-    }
-    updates.add(addresses, converted);
+    updates
+        .computeIfAbsent(fields, set -> new PendingUpdates(set, updates.size()))
+        .add(addresses, converted);
   }
 
   @Override
@@ -185,40 +184,58 @@ public final class AddressedEdit implements RowEdit {
     open = false;
     for (int file = 0; file < files.size(); file++) {
       Roaring64NavigableMap deleted = deletedByFile.getOrDefault(file, new Roaring64NavigableMap());
-      if (updates != null && updates.hasBelow(first(file + 1))) {
-        change(file, deleted, updates);
+      long end = first(file + 1);
+      List<PendingUpdates> pending =
+          updates.values().stream().filter(some -> some.hasBelow(end)).toList();
+      if (!pending.isEmpty()) {
+        change(file, deleted, pending);
       } else if (!deleted.isEmpty()) {
         rewrite.delete(files.get(file), deleted);
       }
     }
   }
 
-  private void change(int file, Roaring64NavigableMap deleted, PendingUpdates pending) {
+  private void change(int file, Roaring64NavigableMap deleted, List<PendingUpdates> pending) {
     rewrite.editByPosition(
         files.get(file),
         condition,
-        (positions, edits) -> {
+        (batch, edits) -> {
+          long[] positions = PendingUpdates.addresses(batch);
           edits.accept(
               RowEditor.Edit.delete(
                   IntStream.range(0, positions.length)
                       .filter(row -> deleted.contains(positions[row]))
                       .toArray()));
-          pending.takeBelow(
-              first(file) + positions[positions.length - 1] + 1,
-              (addresses, values) -> {
-                int[] rows = new int[addresses.length];
-                Arrays.setAll(
-                    rows, i -> Arrays.binarySearch(positions, addresses[i] - first(file)));
-                edits.accept(RowEditor.Edit.replace(rows, values));
-              });
+          if (pending.size() == 1) {
+            take(
+                pending.get(0),
+                file,
+                positions,
+                (rows, values) -> edits.accept(RowEditor.Edit.replace(rows, values)));
+          } else {
+            // Edits must come in the order of their rows, and these interleave.
+            BatchEdit gathered = new BatchEdit(draft, batch.select(schema()));
+            pending.forEach(some -> take(some, file, positions, gathered::update));
+            edits.accept(gathered.build());
+          }
+        });
+  }
+
+  /** Passes on the new values for the rows at some positions, with their indexes among those. */
+  private static void take(
+      PendingUpdates pending, int file, long[] positions, BiConsumer<int[], VectorBatch> consumer) {
+    pending.takeBelow(
+        first(file) + positions[positions.length - 1] + 1,
+        (addresses, values) -> {
+          int[] rows = new int[addresses.length];
+          Arrays.setAll(rows, i -> Arrays.binarySearch(positions, addresses[i] - first(file)));
+          consumer.accept(rows, values);
         });
   }
 
   private void end() {
     open = false;
-    if (updates != null) {
-      updates.close();
-    }
+    updates.values().forEach(PendingUpdates::close);
   }
 
   private void require(boolean allowed, String verb) {

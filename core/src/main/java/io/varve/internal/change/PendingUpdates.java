@@ -10,6 +10,7 @@ import io.varve.internal.write.ExternalSorter;
 import io.varve.internal.write.SortKeys;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,11 +30,15 @@ final class PendingUpdates implements AutoCloseable {
   private @Nullable VectorBatch current;
   private int taken;
 
-  PendingUpdates(List<Field> fields) {
+  /** Each of an edit's holds less than the {@code earlier} ones, so that together they fit. */
+  PendingUpdates(List<Field> fields, int earlier) {
     values = Schema.withIds(0, fields, Set.of());
     sorter =
         new ExternalSorter(
-            MetadataColumns.append(values, ADDRESS), SortKeys.ascending(List.of(ADDRESS.id())));
+            MetadataColumns.append(values, ADDRESS),
+            SortKeys.ascending(List.of(ADDRESS.id())),
+            ExternalSorter.DEFAULT_BUDGET >> Math.min(earlier, 8),
+            Path.of(System.getProperty("java.io.tmpdir")));
   }
 
   /** A batch carries addresses in the place of positions. */
@@ -45,10 +50,6 @@ final class PendingUpdates implements AutoCloseable {
 
   static long[] addresses(VectorBatch batch) {
     return ((LongColumn) batch.column(ADDRESS.id())).values();
-  }
-
-  List<Field> fields() {
-    return values.fields();
   }
 
   void add(long[] addresses, VectorBatch rows) {

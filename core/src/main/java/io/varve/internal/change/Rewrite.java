@@ -144,16 +144,11 @@ final class Rewrite implements AutoCloseable {
       FileTask task,
       Condition candidates,
       BiConsumer<VectorBatch, Consumer<RowEditor.Edit>> editor) {
-    editBatches(task, candidates, (batch, edits) -> editor.accept(batch.select(schema), edits));
+    editByPosition(task, candidates, (batch, edits) -> editor.accept(batch.select(schema), edits));
   }
 
-  /** The same for an editor that knows rows by their positions. */
+  /** The same for an editor that knows rows by their positions, which its batches also have. */
   void editByPosition(
-      FileTask task, Condition candidates, BiConsumer<long[], Consumer<RowEditor.Edit>> editor) {
-    editBatches(task, candidates, (batch, edits) -> editor.accept(positions(batch), edits));
-  }
-
-  private void editBatches(
       FileTask task,
       Condition candidates,
       BiConsumer<VectorBatch, Consumer<RowEditor.Edit>> editor) {

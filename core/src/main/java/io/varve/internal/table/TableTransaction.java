@@ -4,10 +4,12 @@ import io.varve.Scan;
 import io.varve.history.At;
 import io.varve.history.Commit;
 import io.varve.internal.commit.Draft;
+import io.varve.internal.evolve.FieldTexts;
 import io.varve.internal.metadata.Portability;
 import io.varve.internal.metadata.SnapshotMetadata;
 import io.varve.internal.metadata.TableMetadata;
 import io.varve.schema.Schema;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,11 @@ final class TableTransaction extends TableEditor {
   @Override
   public Schema schema() {
     return Portability.schema(draft.metadata());
+  }
+
+  @Override
+  public List<String> partitionFields() {
+    return FieldTexts.partitionFields(draft.metadata());
   }
 
   /** Only a read of a branch can be overtaken, so only that counts in the conflict check. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ExternalSorter implements AutoCloseable {
   /** Sorting needs about twice this at its peak. */
-  private static final long DEFAULT_BUDGET =
+  public static final long DEFAULT_BUDGET =
       Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 10);
 
   private static final int MAX_FAN_IN = 64;

@@ -109,14 +109,13 @@ class RowEditTest {
           assertRefused(() -> edit.update(new long[] {77}, notes("b")), "no candidate");
           assertRefused(() -> edit.update(second, notes("b", "c")), "2 rows for 1");
           assertRefused(() -> edit.update(second, notes(5)), "note");
-          assertRefused(
-              () -> edit.update(second, Batch.builder().longs("id", new long[] {9}).build()),
-              "same columns");
+          edit.update(new long[] {at.get(2L)}, Batch.builder().longs("id", new long[] {9}).build());
           assertRefused(() -> edit.delete(second), "cannot delete");
           edit.update(second, notes("d"));
         });
 
     assertThat(byId(table).values()).extracting(Item::note).containsExactly("a", "d", "old");
+    assertThat(byId(table).keySet()).containsExactly(0L, 1L, 9L);
     assertRefused(() -> leaked.get().update(new long[0], notes()), "has ended");
   }
 
