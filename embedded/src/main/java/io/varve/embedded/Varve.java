@@ -87,6 +87,8 @@ public final class Varve {
    * Opens a table for reading without a catalog, by its metadata file or its directory. It may have
    * been moved or copied since it was written. The handle stays at that metadata file, and needs no
    * closing.
+   *
+   * <p>A directory may have Hadoop's layout.
    */
   public static Table openTable(Path location) {
     return openTable(Locations.of(location));
@@ -146,7 +148,11 @@ public final class Varve {
 
     private Builder() {}
 
-    /** The directory under which new tables go. */
+    /**
+     * The directory under which new tables go.
+     *
+     * <p>It must be on the default file system: a path in a zip file is refused.
+     */
     public Builder warehouse(Path directory) {
       return warehouse(Locations.of(directory));
     }
@@ -155,6 +161,15 @@ public final class Varve {
      * Where new tables go: a directory, or a location such as {@code s3://bucket/prefix}, which
      * needs the artifact {@code varve-io-s3} and a {@link #jdbcUrl} or {@link #dataSource}. For a
      * {@link #rest} catalog, it is what the server calls the warehouse.
+     *
+     * <p>{@code s3a://} and {@code s3n://} name the same objects as {@code s3://}. {@code
+     * AWS_ENDPOINT_URL}, or {@code endpoint_url} in the AWS config file, also turns on path-style
+     * access. A web identity, role or SSO login that is set up but fails is an error: Varve does
+     * not go on to other credentials.
+     *
+     * <p>Each file goes to the storage of its own scheme, so one catalog can mix them. An app's own
+     * storage and {@code varve-io-s3} go before Hadoop's, through which local files never pass. The
+     * static calls of {@link Varve} have only Hadoop's XML settings, and no catalog's properties.
      */
     public Builder warehouse(String location) {
       warehouse = notBlank("warehouse", location);
@@ -164,6 +179,9 @@ public final class Varve {
     /**
      * Keeps the catalog and its tables on the heap, in place of a warehouse and a database. Each
      * {@link #open} gives a new, empty one, which no other catalog or process can reach.
+     *
+     * <p>Native libraries are still unpacked to {@code java.io.tmpdir}, and large sorts and joins
+     * spill there.
      */
     public Builder inMemory() {
       inMemory = true;
@@ -173,6 +191,16 @@ public final class Varve {
     /**
      * The address of an Iceberg REST catalog, without {@code /v1}, in place of a database. It needs
      * the artifact {@code varve-catalog-rest}, and takes its credentials from {@link #property}.
+     *
+     * <p>OAuth2's {@code credential} is {@code ID:SECRET}, and its default {@code scope} is {@code
+     * catalog}. The token is renewed before it expires, and when it is refused. A redirect to
+     * another address is an error, and so is a server's config that names one, unless you gave no
+     * secret. Your AWS session token goes to a server's {@code s3.endpoint} only if you name that
+     * too. Having the server sign S3 requests costs a round trip each, and files that are imported
+     * by copying are read with your own settings.
+     *
+     * <p>Whatever needs a route that the server's config does not list is refused, sometimes only
+     * at the commit. {@code rest-page-size} sets the size of a list's pages.
      */
     public Builder rest(URI address) {
       String scheme = String.valueOf(address.getScheme()).toLowerCase(Locale.ROOT);
@@ -192,6 +220,12 @@ public final class Varve {
      * The catalog's database: {@code jdbc:sqlite:FILE}, or {@code jdbc:postgresql://HOST/DATABASE}
      * with PostgreSQL's driver on the class path. The default is {@code catalog.db} in the
      * warehouse.
+     *
+     * <p>Varve uses the two tables of Iceberg's {@code JdbcCatalog} in either layout, V0 or V1, and
+     * creates them in the connection's current schema. It keeps up to four connections, or one for
+     * SQLite, and no prepared statement on the server. Locks, deadlocks, serialization failures, a
+     * full server, dropped connections and restarts are retried, but a server that is down when the
+     * catalog opens fails at once.
      */
     public Builder jdbcUrl(String url) {
       jdbcUrl = JdbcUrl.parse(url);
@@ -267,6 +301,9 @@ public final class Varve {
      * Runs reading and writing in the background; {@code Runnable::run} keeps decoding and encoding
      * on the calling thread. The default is a pool of daemon threads, one per processor, which all
      * catalogs share. Closing the catalog leaves the executor running.
+     *
+     * <p>The calling thread works too, and never waits for the executor to start something, so the
+     * executor may be busy or have a single thread.
      */
     public Builder executor(Executor background) {
       executor = Objects.requireNonNull(background, "executor");
@@ -287,6 +324,10 @@ public final class Varve {
      * The {@link java.time.Clock} for every timestamp and every decision about age. Waits and
      * timeouts take real time. A clock that is ahead expires other writers' work early, so give a
      * false one only to a catalog that nobody shares.
+     *
+     * <p>A table's commits, its creation included, are at least a millisecond apart, so they run
+     * ahead of a stopped clock: advance it before you note a time to read at. Credentials and SQL's
+     * {@code now()} go by the real time.
      */
     public Builder clock(InstantSource source) {
       clock = Objects.requireNonNull(source, "clock");

@@ -13,6 +13,8 @@ import software.amazon.awssdk.core.sync.RequestBody;
 
 /**
  * A new object: one request if it is small, or else parts that upload while the next is written.
+ *
+ * <p>Each request carries a checksum, and a failure aborts the upload.
  */
 final class S3OutputFile implements OutputFile {
   private static final int PARTS_IN_FLIGHT = 2;
