@@ -271,6 +271,16 @@ public interface Table extends Transaction {
   /** Names a snapshot, which does not expire before the tag does. */
   Ref createTag(String name, At at, Retention retention);
 
+  /** Like {@link #createBranch}, but a branch of this name is moved, in the same commit. */
+  default Ref replaceBranch(String name, At at, Retention retention) {
+    throw unsupported("replaceBranch");
+  }
+
+  /** Like {@link #createTag}, but a tag of this name is moved, in the same commit. */
+  default Ref replaceTag(String name, At at, Retention retention) {
+    throw unsupported("replaceTag");
+  }
+
   /** Drops a branch. Its snapshots stay until they expire. */
   void dropBranch(String name);
 

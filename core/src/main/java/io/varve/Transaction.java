@@ -97,6 +97,19 @@ public interface Transaction {
     return overwritePartitions(stream(rows));
   }
 
+  /**
+   * Gives the table another definition and other rows, in one snapshot on main. Its UUID, location,
+   * refs and history stay, and so do the properties that the definition does not set. A column
+   * keeps its field ID only if its name matches and its type is equal or promoted.
+   *
+   * @throws io.varve.error.CommitConflictException if another commit changes main or the schema
+   *     meanwhile
+   */
+  default Commit replace(TableDefinition definition, Stream<?> rows) {
+    throw new UnsupportedFeatureException(
+        getClass().getName() + " cannot replace its table. Make it pass Transaction.replace on.");
+  }
+
   /** Deletes the rows for which a filter is true. */
   Commit delete(Filter filter);
 

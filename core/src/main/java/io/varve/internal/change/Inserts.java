@@ -104,7 +104,8 @@ public final class Inserts {
     return row -> transform.apply(source.get(), Cells.stored(source.get(), column, row));
   }
 
-  private static List<ContentFile> write(Draft draft, Stream<?> rows, @Nullable Filter filter) {
+  /** Writes files, for the caller to stage. Every row must match the filter, if there is one. */
+  public static List<ContentFile> write(Draft draft, Stream<?> rows, @Nullable Filter filter) {
     draft.requireWritable(draft.branch());
     try (NewRows writer = new NewRows(draft, filter)) {
       IncomingRows.drain(draft, rows, writer::write);

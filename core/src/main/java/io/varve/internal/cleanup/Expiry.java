@@ -14,6 +14,8 @@ import io.varve.internal.upkeep.RetentionPolicy;
 import io.varve.internal.upkeep.Run;
 import io.varve.maintenance.CleanupReport;
 import io.varve.maintenance.ExpiryOptions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -86,9 +88,19 @@ public final class Expiry {
     return options.dropsUnusedSchemas() ? UnusedSchemas.drop(context, next) : next;
   }
 
+  private Duration ageOf(Instant time) {
+    Duration age = Duration.between(time, Instant.ofEpochMilli(nowMs));
+    return age.isNegative() ? Duration.ZERO : age;
+  }
+
   private RetentionPolicy policy(TableMetadata metadata) {
     RetentionPolicy own = RetentionPolicy.of(metadata);
-    RetentionPolicy aged = options.retention().map(own::withAge).orElse(own);
+    RetentionPolicy aged =
+        options
+            .retention()
+            .or(() -> options.cutoff().map(this::ageOf))
+            .map(own::withAge)
+            .orElse(own);
     RetentionPolicy asked = options.minSnapshots().map(aged::withMinSnapshots).orElse(aged);
     boolean younger = asked.maxAgeMs() < own.maxAgeMs();
     if (run.force() || (!younger && asked.minSnapshots() >= own.minSnapshots())) {

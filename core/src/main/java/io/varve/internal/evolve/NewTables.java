@@ -55,7 +55,7 @@ public final class NewTables {
         stored);
   }
 
-  private static Schema admitted(Schema schema, int formatVersion) {
+  static Schema admitted(Schema schema, int formatVersion) {
     if (formatVersion < 1 || formatVersion > TableMetadata.MAX_FORMAT_VERSION) {
       throw new UnsupportedFeatureException(
           "Varve does not write format version " + formatVersion + ". Use 1, 2 or 3");

@@ -36,6 +36,17 @@ public final class Refs {
 
   /** A branch of a table without snapshots starts at an empty one, as in Iceberg Java. */
   public static Ref create(Draft draft, String name, boolean isBranch, At at, Retention retention) {
+    return set(draft, name, isBranch, at, retention, /* replacing= */ false);
+  }
+
+  /** Like {@link #create}, in place of a ref of that name and kind if there is one. */
+  public static Ref replace(
+      Draft draft, String name, boolean isBranch, At at, Retention retention) {
+    return set(draft, name, isBranch, at, retention, /* replacing= */ true);
+  }
+
+  private static Ref set(
+      Draft draft, String name, boolean isBranch, At at, Retention retention, boolean replacing) {
     String refusal =
         "Cannot create "
             + kind(isBranch)
@@ -61,7 +72,7 @@ public final class Refs {
     draft.stage(
         (latest, context) -> {
           SnapshotRef twin = latest.refs().get(name);
-          if (twin != null) {
+          if (twin != null && !(replacing && twin.isBranch() == isBranch)) {
             throw new AlreadyExistsException(
                 refusal
                     + "there is a "

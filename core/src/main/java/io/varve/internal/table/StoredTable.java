@@ -199,6 +199,16 @@ public final class StoredTable extends TableView {
   }
 
   @Override
+  public Ref replaceBranch(String name, At at, Retention retention) {
+    return run(draft -> Refs.replace(draft, name, true, at, retention));
+  }
+
+  @Override
+  public Ref replaceTag(String name, At at, Retention retention) {
+    return run(draft -> Refs.replace(draft, name, false, at, retention));
+  }
+
+  @Override
   public void dropBranch(String name) {
     alter(draft -> Refs.drop(draft, name, true));
   }

@@ -1,7 +1,9 @@
 package io.varve.internal.table;
 
+import io.varve.TableDefinition;
 import io.varve.Transaction;
 import io.varve.data.RowEdit;
+import io.varve.error.InvalidInputException;
 import io.varve.filter.Filter;
 import io.varve.history.Commit;
 import io.varve.internal.change.AddressedEdit;
@@ -12,9 +14,11 @@ import io.varve.internal.change.MergeOperation;
 import io.varve.internal.change.RowChanges;
 import io.varve.internal.change.TableSettings;
 import io.varve.internal.commit.Draft;
+import io.varve.internal.history.Replace;
 import io.varve.internal.imports.ParquetImport;
 import io.varve.internal.metadata.Portability;
 import io.varve.internal.metadata.SnapshotMetadata;
+import io.varve.internal.spi.Storage;
 import io.varve.merge.Merge;
 import io.varve.schema.Schema;
 import io.varve.schema.SchemaUpdate;
@@ -70,6 +74,22 @@ public abstract class TableEditor implements Transaction {
   @Override
   public Commit overwritePartitions(Stream<?> rows) {
     return consume(rows, draft -> Inserts.overwritePartitions(draft, rows));
+  }
+
+  @Override
+  public Commit replace(TableDefinition definition, Stream<?> rows) {
+    return consume(
+        rows,
+        draft -> {
+          definition.location().ifPresent(location -> requireAt(draft, location));
+          Replace.stage(
+              draft,
+              definition.schema(),
+              definition.partitionFields(),
+              definition.sortFields(),
+              definition.properties(),
+              rows);
+        });
   }
 
   @Override
@@ -148,6 +168,16 @@ public abstract class TableEditor implements Transaction {
         0,
         0,
         0);
+  }
+
+  private static void requireAt(Draft draft, String location) {
+    Storage storage = draft.context().storage();
+    String current = draft.metadata().location();
+    if (!storage.canonical(location).equals(storage.canonical(current))) {
+      throw new InvalidInputException(
+          "Table %s is at %s, and stays there when it is replaced. Leave the location out."
+              .formatted(draft.context().name(), current));
+    }
   }
 
   private Commit merge(Stream<?> rows, Supplier<MergeClauses> given) {
