@@ -4,6 +4,7 @@ module io.varve.sql {
   requires transitive io.varve;
   requires transitive java.sql;
   requires com.fasterxml.jackson.databind;
+  requires de.siegmar.fastcsv;
   requires duckdb.jdbc;
   requires io.varve.arrow;
   requires io.varve.embedded;
@@ -11,4 +12,6 @@ module io.varve.sql {
   requires org.slf4j;
 
   exports io.varve.sql;
+  exports io.varve.sql.internal.export to
+      io.varve.cli;
 }

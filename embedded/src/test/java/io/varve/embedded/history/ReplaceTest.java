@@ -1,7 +1,5 @@
 package io.varve.embedded.history;
 
-import io.varve.embedded.Varve;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +7,7 @@ import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.TableDefinition;
 import io.varve.data.Row;
+import io.varve.embedded.Varve;
 import io.varve.error.CommitConflictException;
 import io.varve.error.InvalidInputException;
 import io.varve.history.At;

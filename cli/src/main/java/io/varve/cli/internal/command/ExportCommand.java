@@ -2,11 +2,11 @@ package io.varve.cli.internal.command;
 
 import io.varve.Scan;
 import io.varve.cli.internal.output.Format;
-import io.varve.cli.internal.output.OutputFiles;
 import io.varve.cli.internal.output.RowPrinter;
 import io.varve.cli.internal.terminal.Progress;
 import io.varve.data.Batch;
 import io.varve.internal.text.Words;
+import io.varve.sql.internal.export.OutputFiles;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package io.varve.cli.internal.command;
 
 import io.varve.Table;
-import io.varve.cli.internal.output.OutputFiles;
 import io.varve.cli.internal.report.TableReport;
 import io.varve.cli.internal.terminal.Progress;
+import io.varve.sql.internal.export.OutputFiles;
 import java.nio.file.Path;
 import java.time.Instant;
 import picocli.CommandLine.Command;

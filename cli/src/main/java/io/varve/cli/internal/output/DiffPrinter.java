@@ -10,6 +10,7 @@ import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import io.varve.schema.SchemaChange;
 import io.varve.schema.Type;
+import io.varve.sql.internal.export.CellText;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,8 +1,10 @@
 package io.varve.cli.internal.output;
 
-import io.varve.cli.internal.terminal.Printable;
+import io.varve.internal.text.Printable;
 import io.varve.schema.Field;
 import io.varve.schema.Type;
+import io.varve.sql.internal.export.CellText;
+import io.varve.sql.internal.export.RowSink;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;

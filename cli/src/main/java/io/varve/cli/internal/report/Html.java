@@ -3,7 +3,7 @@ package io.varve.cli.internal.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.varve.cli.internal.terminal.Printable;
+import io.varve.internal.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

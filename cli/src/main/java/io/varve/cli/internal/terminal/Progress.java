@@ -1,5 +1,6 @@
 package io.varve.cli.internal.terminal;
 
+import io.varve.internal.text.Printable;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Timer;

@@ -2,6 +2,7 @@ package io.varve.cli.internal.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.varve.internal.text.Printable;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,9 +1,9 @@
-package io.varve.cli.internal.output;
+package io.varve.sql.internal.export;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import io.varve.cli.internal.terminal.Printable;
+import io.varve.internal.text.Printable;
 import io.varve.schema.Field;
 import io.varve.schema.Type;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header. Null is an empty field, and empty text is {@code ""}. */
-final class CsvSink implements RowSink {
+public final class CsvSink implements RowSink {
   private static final Pattern SIGNED_NUMBER = Pattern.compile("[+-][0-9]++(\\.[0-9]++)?");
 
   private final List<Field> fields;
@@ -26,7 +26,8 @@ final class CsvSink implements RowSink {
   private long formulas;
   private long emptyRows;
 
-  CsvSink(List<Field> fields, Writer out, boolean raw, boolean onScreen, Consumer<String> notes) {
+  public CsvSink(
+      List<Field> fields, Writer out, boolean raw, boolean onScreen, Consumer<String> notes) {
     this.fields = fields;
     this.raw = raw;
     this.onScreen = onScreen;
@@ -80,7 +81,7 @@ final class CsvSink implements RowSink {
     return "'" + shown;
   }
 
-  private static boolean looksLikeFormula(String text) {
+  public static boolean looksLikeFormula(String text) {
     String visible = text.stripLeading();
     return text.startsWith("\t")
         || text.startsWith("\r")

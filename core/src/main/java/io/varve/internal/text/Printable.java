@@ -1,4 +1,4 @@
-package io.varve.cli.internal.terminal;
+package io.varve.internal.text;
 
 import java.util.HexFormat;
 

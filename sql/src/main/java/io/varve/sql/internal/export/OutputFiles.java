@@ -1,4 +1,4 @@
-package io.varve.cli.internal.output;
+package io.varve.sql.internal.export;
 
 import static java.util.Objects.requireNonNull;
 

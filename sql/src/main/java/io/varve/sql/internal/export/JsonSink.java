@@ -1,4 +1,4 @@
-package io.varve.cli.internal.output;
+package io.varve.sql.internal.export;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
-import io.varve.cli.internal.terminal.Printable;
+import io.varve.internal.text.Printable;
 import io.varve.internal.value.Bytes;
 import io.varve.internal.value.TextValues;
 import io.varve.schema.Field;
@@ -20,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One object a row, in the table spec's JSON single-value form with structs keyed by name. */
-final class JsonSink implements RowSink {
+public final class JsonSink implements RowSink {
   private static final JsonFactory JSON =
       new JsonFactoryBuilder()
           .characterEscapes(new HiddenCharacters())
@@ -31,7 +31,7 @@ final class JsonSink implements RowSink {
   private final List<Field> fields;
   private final JsonGenerator json;
 
-  JsonSink(List<Field> fields, Writer out) throws IOException {
+  public JsonSink(List<Field> fields, Writer out) throws IOException {
     this.fields = fields;
     this.json = JSON.createGenerator(out);
   }

@@ -1,4 +1,4 @@
-package io.varve.cli.internal.output;
+package io.varve.sql.internal.export;
 
 import io.varve.internal.value.TextValues;
 import io.varve.schema.Type;
@@ -16,7 +16,7 @@ public final class CellText {
   }
 
   /** The same for people, who get no exponent in a number of everyday size. */
-  static String readable(Type type, Object stored) {
+  public static String readable(Type type, Object stored) {
     String text = of(type, stored);
     if ((stored instanceof Double || stored instanceof Float) && text.contains("E")) {
       double size = Math.abs(((Number) stored).doubleValue());
