@@ -25,6 +25,7 @@ public final class Main {
           new Upserts(),
           new Planning(),
           new Commits(),
+          new LateCommits(),
           new RestCommits(),
           new ColdStart(),
           new EvolvedScan(),

@@ -3,6 +3,7 @@ package io.varve.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import io.varve.internal.metadata.MetadataEditor;
+import io.varve.internal.metadata.MetadataUpdate;
 import io.varve.internal.metadata.OwnProperties;
 import io.varve.internal.metadata.SnapshotMetadata;
 import io.varve.internal.metadata.TableMetadata;
@@ -95,7 +96,8 @@ public final class Checkpoints {
   /** After snapshots have been removed, lets the others keep the checkpoints that they had. */
   static TableMetadata outliveExpiry(TableMetadata before, TableMetadata after) {
     List<String> writers = writers(before);
-    if (writers.isEmpty() || after.snapshots().keySet().containsAll(before.snapshots().keySet())) {
+    if (writers.isEmpty()
+        || after.updates().stream().noneMatch(MetadataUpdate.RemoveSnapshots.class::isInstance)) {
       return after;
     }
     MetadataEditor next = after.edit();

@@ -6,6 +6,7 @@ import io.varve.internal.metadata.SnapshotMetadata;
 import io.varve.internal.metadata.TableMetadata;
 import io.varve.internal.metadata.TableName;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One table's part in a commit. Applying the updates to the base gives the next metadata. Without
@@ -36,7 +37,11 @@ public record TableChange(
 
   /** The snapshots that it adds, oldest first. */
   public List<SnapshotMetadata> newSnapshots() {
-    return next.snapshots().values().stream()
+    return updates().stream()
+        .filter(MetadataUpdate.AddSnapshot.class::isInstance)
+        .map(update -> ((MetadataUpdate.AddSnapshot) update).snapshot().id())
+        .distinct()
+        .flatMap(id -> Stream.ofNullable(next.snapshot(id)))
         .filter(snapshot -> !base.metadata().snapshots().containsKey(snapshot.id()))
         .toList();
   }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.codec.Damage;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,13 +72,17 @@ public final class Json {
 
   public static byte[] bytes(Body body) {
     ByteArrayBuilder buffer = new ByteArrayBuilder();
+    write(buffer, body);
+    return buffer.toByteArray();
+  }
+
+  static void write(OutputStream buffer, Body body) {
     try (JsonGenerator out = FACTORY.createGenerator(buffer)) {
       body.write(out);
     } catch (IOException e) {
       throw new InvalidInputException(
           "The metadata cannot be written as JSON: " + e.getMessage(), e);
     }
-    return buffer.toByteArray();
   }
 
   public static String text(Body body) {

@@ -8,12 +8,15 @@ import io.varve.error.NotFoundException;
 import io.varve.internal.codec.Damage;
 import io.varve.internal.metadata.TableMetadata;
 import io.varve.internal.metadata.TableProperties;
+import io.varve.internal.spi.OutputFile;
 import io.varve.internal.spi.Storage;
 import io.varve.internal.storage.Locations;
+import io.varve.internal.storage.OutputFileStream;
 import io.varve.internal.text.Words;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads, writes and finds metadata files, plain or gzipped. */
 public final class MetadataFiles {
   private static final String HINT = "version-hint.text";
+  private static final int BUFFER_BYTES = 256 * 1024;
   static final String KIND = Damage.METADATA_FILE;
   private static final Pattern NAME =
       Pattern.compile("v?(\\d{1,18})(-[^/]*)?(\\.gz)?\\.metadata\\.json(\\.gz)?");
@@ -46,22 +50,32 @@ public final class MetadataFiles {
 
   /** Compresses the file if its name says so. Refuses one that might be too large to read. */
   public static void write(Storage storage, String location, TableMetadata metadata) {
-    byte[] json = MetadataJson.toBytes(metadata);
-    if (json.length > Damage.MAX_EXPANDED_BYTES) {
+    JsonPieces json = MetadataJson.toPieces(metadata);
+    long length = json.length();
+    if (length > Damage.MAX_EXPANDED_BYTES) {
       throw new InvalidInputException(
           "The metadata of the table at "
               + metadata.location()
               + " would take "
-              + Words.bytes(json.length)
+              + Words.bytes(length)
               + ", with "
               + Words.count(metadata.snapshots().size(), "snapshot")
               + ", and the limit with this heap is "
               + Words.bytes(Damage.MAX_EXPANDED_BYTES)
               + ". Nothing was committed. Expire more snapshots, remove large properties, or raise -Xmx.");
     }
-    storage.write(
-        location,
-        location.endsWith(".gz.metadata.json") || location.endsWith(".gz") ? gzip(json) : json);
+    boolean gzip = location.endsWith(".gz.metadata.json") || location.endsWith(".gz");
+    try (OutputFile file = storage.create(location)) {
+      OutputStream plain =
+          new BufferedOutputStream(
+              new OutputFileStream(file), (int) Math.min(length, BUFFER_BYTES));
+      try (OutputStream out = gzip ? new GZIPOutputStream(plain, 1 << 16) : plain) {
+        json.writeTo(out);
+      }
+      file.finish();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A new location for the metadata that follows the one in this file, if there is one. */
@@ -217,15 +231,5 @@ public final class MetadataFiles {
     } catch (DamagedFileException leftByACrash) {
       return Stream.empty();
     }
-  }
-
-  private static byte[] gzip(byte[] json) {
-    ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-    try (GZIPOutputStream out = new GZIPOutputStream(buffer, 1 << 16)) {
-      out.write(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return buffer.toByteArray();
   }
 }

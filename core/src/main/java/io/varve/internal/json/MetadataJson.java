@@ -7,6 +7,7 @@ import io.varve.internal.metadata.SnapshotMetadata;
 import io.varve.internal.metadata.SnapshotRef;
 import io.varve.internal.metadata.SortOrder;
 import io.varve.internal.metadata.TableMetadata;
+import io.varve.internal.metadata.TableMetadata.SnapshotLogEntry;
 import io.varve.schema.Schema;
 import java.io.IOException;
 import java.util.List;
@@ -14,6 +15,12 @@ import java.util.Map;
 
 /** A table's metadata as JSON. Whatever Varve does not interpret is written back as it was read. */
 public final class MetadataJson {
+  private static final EncodedRuns<SnapshotMetadata> SNAPSHOTS =
+      new EncodedRuns<>(SnapshotMetadata::id, SnapshotJson::write);
+  private static final EncodedRuns<SnapshotLogEntry> SNAPSHOT_LOG =
+      new EncodedRuns<>(
+          entry -> entry.snapshotId() + entry.timestampMs(), MetadataJson::writeEntry);
+
   private MetadataJson() {}
 
   /** Reads uncompressed JSON; the location names it in errors. */
@@ -28,7 +35,12 @@ public final class MetadataJson {
   }
 
   public static byte[] toBytes(TableMetadata metadata) {
-    return Json.bytes(
+    return toPieces(metadata).toBytes();
+  }
+
+  static JsonPieces toPieces(TableMetadata metadata) {
+    JsonPieces json = new JsonPieces();
+    return json.add(
         out -> {
           out.writeStartObject();
           out.writeNumberField("format-version", metadata.formatVersion());
@@ -42,8 +54,10 @@ public final class MetadataJson {
           writeSchemas(out, metadata, listed.schemas());
           writeLayouts(out, metadata);
           Json.strings(out, "properties", listed.properties());
-          writeSnapshots(out, metadata);
-          writeLogs(out, metadata);
+          writeRefs(out, metadata);
+          json.array(out, "snapshots", SNAPSHOTS.encode(metadata.snapshots().values()));
+          json.array(out, "snapshot-log", SNAPSHOT_LOG.encode(metadata.snapshotLog()));
+          writeMetadataLog(out, metadata);
           Carried.writeTopLevel(out, metadata.carried());
           out.writeEndObject();
         });
@@ -86,7 +100,7 @@ public final class MetadataJson {
     out.writeEndArray();
   }
 
-  private static void writeSnapshots(JsonGenerator out, TableMetadata metadata) throws IOException {
+  private static void writeRefs(JsonGenerator out, TableMetadata metadata) throws IOException {
     SnapshotRef main = metadata.refs().get(SnapshotRef.MAIN);
     if (main == null && metadata.formatVersion() >= 3) {
       out.writeNullField("current-snapshot-id");
@@ -105,22 +119,17 @@ public final class MetadataJson {
       out.writeEndObject();
     }
     out.writeEndObject();
-    out.writeArrayFieldStart("snapshots");
-    for (SnapshotMetadata snapshot : metadata.snapshots().values()) {
-      SnapshotJson.write(out, snapshot);
-    }
-    out.writeEndArray();
   }
 
-  private static void writeLogs(JsonGenerator out, TableMetadata metadata) throws IOException {
-    out.writeArrayFieldStart("snapshot-log");
-    for (TableMetadata.SnapshotLogEntry entry : metadata.snapshotLog()) {
-      out.writeStartObject();
-      out.writeNumberField("timestamp-ms", entry.timestampMs());
-      out.writeNumberField("snapshot-id", entry.snapshotId());
-      out.writeEndObject();
-    }
-    out.writeEndArray();
+  private static void writeEntry(JsonGenerator out, SnapshotLogEntry entry) throws IOException {
+    out.writeStartObject();
+    out.writeNumberField("timestamp-ms", entry.timestampMs());
+    out.writeNumberField("snapshot-id", entry.snapshotId());
+    out.writeEndObject();
+  }
+
+  private static void writeMetadataLog(JsonGenerator out, TableMetadata metadata)
+      throws IOException {
     out.writeArrayFieldStart("metadata-log");
     for (TableMetadata.MetadataLogEntry entry : metadata.metadataLog()) {
       out.writeStartObject();

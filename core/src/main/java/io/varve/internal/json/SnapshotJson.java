@@ -1,27 +1,17 @@
 package io.varve.internal.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
 import io.varve.internal.codec.Damage;
 import io.varve.internal.metadata.SnapshotMetadata;
 import io.varve.internal.metadata.SnapshotRef;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Snapshots and refs in the spec's JSON form. */
 final class SnapshotJson {
-  /**
-   * Snapshots are most of a metadata file and never change, so each is encoded once for as long as
-   * it is in use.
-   */
-  private static final Map<SnapshotMetadata, SerializedString> ENCODED =
-      Collections.synchronizedMap(new WeakHashMap<>());
-
   private SnapshotJson() {}
 
   static SnapshotMetadata read(JsonObject json) {
@@ -55,12 +45,6 @@ final class SnapshotJson {
     return id == null || id == -1 ? null : id;
   }
 
-  static void write(JsonGenerator out, SnapshotMetadata snapshot) throws IOException {
-    out.writeRawValue(
-        ENCODED.computeIfAbsent(
-            snapshot, key -> new SerializedString(Json.text(to -> encode(to, key)))));
-  }
-
   static SnapshotRef readRef(JsonObject json) {
     return new SnapshotRef(
         json.whole("snapshot-id"),
@@ -78,7 +62,7 @@ final class SnapshotJson {
     Json.optional(out, "max-ref-age-ms", ref.maxRefAgeMs());
   }
 
-  private static void encode(JsonGenerator out, SnapshotMetadata snapshot) throws IOException {
+  static void write(JsonGenerator out, SnapshotMetadata snapshot) throws IOException {
     out.writeStartObject();
     if (snapshot.sequenceNumber() > 0) {
       out.writeNumberField("sequence-number", snapshot.sequenceNumber());

@@ -129,7 +129,7 @@ public record SnapshotMetadata(
     return new Commit(changed, version, id, sum("added-records"), 0, Math.max(deleted, 0));
   }
 
-  /** Cheap, since snapshots key the memo of their JSON. */
+  /** Cheap, since snapshots key the runs of their JSON. */
   @Override
   public int hashCode() {
     return Long.hashCode(id);
