@@ -160,17 +160,46 @@ public interface Table extends Transaction {
   /**
    * A handle whose write is skipped if a snapshot that has not expired carries this key. Use one
    * key for one write or transaction.
+   *
+   * <p>The key is checked again at the moment of the commit. A repeat returns the earlier commit,
+   * and does not look at its rows or transaction body. Calls that never make a snapshot, such as
+   * {@code evolve}, {@code createTag} and {@code rollback}, ignore the key, and so does
+   * maintenance.
    */
   Table withIdempotencyKey(String key);
 
   /** A handle whose snapshots carry these summary properties too. */
   Table withSummary(Map<String, String> properties);
 
-  /** A handle whose writes first evolve the schema to fit their data, by name. */
+  /**
+   * A handle whose writes first evolve the schema to fit their data, by name.
+   *
+   * <p>A new {@code BigDecimal} column becomes {@code decimal(38, 18)}. A property's name becomes
+   * snake case, unless the table has names in camel case. In a row or map, a null adds no column,
+   * and a list is judged by its first element. An empty list, or a null inside a struct, shows no
+   * type, so add such a column first.
+   */
   Table withSchemaMerge();
 
   /**
    * Scans the table's metadata at a point.
+   *
+   * <p>In {@code snapshots}, oldest first, the operation is Iceberg's, the summary is JSON text,
+   * and a count is null where the summary has none. In {@code history}, {@code is_current_ancestor}
+   * is false for what a rollback left behind. In {@code refs}, the type is {@code BRANCH} or {@code
+   * TAG}. In {@code columns}, the change is {@code added}, {@code changed} or {@code dropped}, and
+   * the snapshot is the first after it. {@code metadata_files} lists those in the log or the
+   * directory, so a table that was created again at the same path shows both UUIDs; the UUID is
+   * null if the file is gone or unreadable.
+   *
+   * <p>A field of {@code partition} is null where a file's spec lacks it, and the column itself if
+   * the table was never partitioned. In {@code readable_metrics} a nested field is one name, as in
+   * {@code readable_metrics."address.city".lower_bound}, and bounds of long strings are shortened.
+   *
+   * <p>In {@code storage}, live is what the current snapshot needs, history what only other
+   * snapshots need, those of tags and branches too, and freed what expiry would remove. It counts
+   * data files, delete files, manifests and their lists, but not metadata files, statistics files
+   * or orphans.
    *
    * @param name one of snapshots, history, refs, manifests, files, partitions, metadata_files,
    *     schemas, columns and storage
@@ -185,12 +214,25 @@ public interface Table extends Transaction {
   /**
    * Makes another snapshot current, earlier or later. Today's schema stays, and no snapshot is
    * made. Refused if a column is required now in which those rows have no value.
+   *
+   * <p>To undo it, roll forward. It is also refused across another engine's change of a column to
+   * an unrelated type, as {@link #restoreRows} is; {@link #restore} crosses that in both
+   * directions. It meets concurrent commits as a restore does.
    */
   Snapshot rollback(At to);
 
   /**
    * Brings back a point's rows and schema as a new commit, which can itself be undone. Widened
    * types stay wide, and a required column dropped since returns as optional.
+   *
+   * <p>Files that return get new names, because Iceberg Java's expiry deletes any path that was
+   * once removed. Rows keep their format v3 row IDs, and columns their field IDs. The commit's row
+   * counts are those of the files it replaced; {@link #diff} gives the net change. It starts over
+   * if a concurrent commit was only a compaction.
+   *
+   * <p>If another engine gave a partition's source column an unrelated type, a restore lists no
+   * deleted entries for the files that it replaces. Iceberg Java's expiry may then leave those
+   * behind; Varve's deletes them.
    *
    * @throws io.varve.error.CommitConflictException if another commit changes the branch or the
    *     schema meanwhile
@@ -211,6 +253,9 @@ public interface Table extends Transaction {
 
   /**
    * When each field was added, renamed, retyped and dropped: by field ID, and then oldest first.
+   *
+   * <p>The times of Varve's changes are exact, and those of other engines as far back as the
+   * metadata log.
    */
   List<ColumnEvent> columnHistory();
 
@@ -255,7 +300,11 @@ public interface Table extends Transaction {
   /** The branches and tags, in order of name. */
   List<Ref> refs();
 
-  /** Starts a branch at a point. Write to it through {@link #onBranch}. */
+  /**
+   * Starts a branch at a point. Write to it through {@link #onBranch}.
+   *
+   * <p>A branch of a table that has no snapshot starts with an empty one, which takes a version.
+   */
   default Ref createBranch(String name, At at) {
     return createBranch(name, at, Retention.defaults());
   }
@@ -290,12 +339,17 @@ public interface Table extends Transaction {
   /**
    * Publishes a branch by moving this handle's branch to its head, which it returns. Refused if
    * this handle's branch has commits that the other lacks.
+   *
+   * <p>It throws {@link io.varve.error.CommitConflictException} if another commit lands on this
+   * handle's branch meanwhile.
    */
   Snapshot fastForward(String branch);
 
   /**
    * Adds the rows of an append that this handle's branch does not have yet, copying no data on a
    * local disk.
+   *
+   * <p>Each append, and each {@code wap.id}, is published once.
    */
   Commit cherryPick(long snapshotId);
 

@@ -30,6 +30,16 @@ import org.jspecify.annotations.Nullable;
  * names, or {@link Batch batches}, and are matched to columns by name. A column left out takes its
  * write default, or null. A stream is consumed once and closed. Varve implements this interface;
  * apps only call it.
+ *
+ * <p>An explicit null stays null. A value that does not fit is refused with its table, its column
+ * and its row, counted from 1. A call that throws inside a transaction is taken back alone, so the
+ * body may catch that and go on.
+ *
+ * <p>In format v3, rows keep their {@code _row_id} under both copy-on-write and merge-on-read.
+ * Format v1 always rewrites. Rewriting a large file that Varve wrote costs little more than reading
+ * it: row groups without a change, and columns without one in row groups that lose no row, are
+ * copied undecoded. A change to a partition or sort column moves the row, which counts as losing
+ * it.
  */
 // For a record, update with a UnaryOperator is the more specific; for any other class it does not
 // apply.
@@ -89,7 +99,12 @@ public interface Transaction {
     return overwrite(Filter.parse(filter), rows);
   }
 
-  /** Replaces each partition for which there is a new row, and leaves the others. */
+  /**
+   * Replaces each partition for which there is a new row, and leaves the others.
+   *
+   * <p>That includes their rows inside files of older specs. An unpartitioned table is one
+   * partition.
+   */
   Commit overwritePartitions(Stream<?> rows);
 
   /** Replaces each partition for which there is a new row, and leaves the others. */
@@ -110,7 +125,11 @@ public interface Transaction {
         getClass().getName() + " cannot replace its table. Make it pass Transaction.replace on.");
   }
 
-  /** Deletes the rows for which a filter is true. */
+  /**
+   * Deletes the rows for which a filter is true.
+   *
+   * <p>A file whose statistics prove that all its rows match is dropped unread.
+   */
   Commit delete(Filter filter);
 
   /** Deletes the rows for which a filter is true. */
@@ -118,7 +137,11 @@ public interface Transaction {
     return delete(Filter.parse(filter));
   }
 
-  /** Sets top-level columns in the rows that match. */
+  /**
+   * Sets top-level columns in the rows that match.
+   *
+   * <p>Rows that already have the new values are not counted or rewritten.
+   */
   Commit update(Filter filter, Map<String, ? extends @Nullable Object> values);
 
   /** Sets top-level columns in the rows that match. */
@@ -129,6 +152,8 @@ public interface Transaction {
   /**
    * Changes each row that matches by a function, called once for it. Columns that the record lacks
    * keep their values.
+   *
+   * <p>The record may leave out columns, but no field inside one.
    */
   <T extends Record> Commit update(Filter filter, Class<T> type, UnaryOperator<T> function);
 
@@ -163,6 +188,8 @@ public interface Transaction {
    * keys must be distinct and not null. A column that a row leaves out loses its value, which
    * {@link #merge} keeps. Rows that do not fit in memory spill to disk.
    *
+   * <p>If the table had a key twice, one row remains.
+   *
    * @param keys the key columns; none means the schema's identifier fields
    */
   Commit upsert(Stream<?> rows, String... keys);
@@ -190,6 +217,9 @@ public interface Transaction {
   /**
    * Runs a body once, which picks among the rows that match a filter and changes them in one
    * snapshot. All those rows count as read.
+   *
+   * <p>A wrapper that does not pass this call on has SQL's {@code UPDATE} refused, and a {@code
+   * DELETE} whose condition is no plain filter.
    */
   default Commit edit(RowEdit.Kind kind, Filter candidates, Consumer<RowEdit> body) {
     throw new UnsupportedFeatureException(
@@ -209,6 +239,10 @@ public interface Transaction {
    * they are. Expiry never deletes one that lies outside the table's directory. A file is refused
    * if its field IDs conflict with the table's, if it spans partitions, or if the table has it
    * already.
+   *
+   * <p>Clean-up cannot see the imports of a table on a store, other than S3, for which its process
+   * has no storage. So a table on such a store imports in place only from the same one, and one
+   * that has imported in place cannot move its metadata there.
    *
    * @param files paths or URIs
    */

@@ -55,7 +55,11 @@ public final class ExpiryOptions {
     return new ExpiryOptions(retention, cutoff, count, dropUnused);
   }
 
-  /** Also drops the schemas and partition specs that nothing left needs. */
+  /**
+   * Also drops the schemas and partition specs that nothing left needs.
+   *
+   * <p>A schema is kept while files still hold one of its dropped columns.
+   */
   public ExpiryOptions droppingUnusedSchemas() {
     return new ExpiryOptions(retention, cutoff, minSnapshots, true);
   }
