@@ -59,7 +59,8 @@
     <javadoc.exclude>*.internal:*.internal.*</javadoc.exclude>
     <doclint>all,-missing</doclint>
 
-    <test.excludedTags>interop</test.excludedTags>
+    <test.excludedTags>interop,long</test.excludedTags>
+    <test.forks>2</test.forks>
     <!-- Arrow needs java.nio opened. Test runs are too short for the optimizing compiler to pay. -->
     <test.jvmFlags>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</test.jvmFlags>
   </properties>
@@ -453,6 +454,7 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>${test.jvmFlags}</argLine>
+            <forkCount>${test.forks}</forkCount>
             <useModulePath>false</useModulePath>
             <excludedGroups>${test.excludedTags}</excludedGroups>
             <systemPropertyVariables>
@@ -516,7 +518,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that need Python, Spark, Flink, Kafka, servers or a browser. See .ci/run. -->
+    <!-- Adds the long runs, and the tests that need Python, Spark, Flink, Kafka, servers or a browser. See .ci/run. -->
     <profile>
       <id>interop</id>
       <modules>
@@ -527,6 +529,8 @@
       </modules>
       <properties>
         <test.excludedTags />
+        <!-- Servers and other engines keep the second core busy. -->
+        <test.forks>1</test.forks>
       </properties>
     </profile>
 
