@@ -6,12 +6,16 @@ import io.varve.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.data.GenericRecord;
 
 /** A thousand one-row appends, of which the last hundred are timed, and what they leave behind. */
@@ -23,7 +27,8 @@ final class Commits implements Benchmark {
 
   @Override
   public List<String> keys() {
-    return List.of("commit", "commit_vs_tuned", "metadata_size", "scale_snapshots");
+    return List.of(
+        "commit", "commit_vs_tuned", "metadata_size", "metadata_size_same", "scale_snapshots");
   }
 
   @Override
@@ -36,7 +41,8 @@ final class Commits implements Benchmark {
     boolean timesStandard = bench.wants("commit");
     int untimed = timesStandard ? UNTIMED : UNTIMED + TIMED;
     boolean needsPeer =
-        timesStandard || bench.wants("commit_vs_tuned") || bench.wants("metadata_size");
+        Stream.of("commit", "commit_vs_tuned", "metadata_size", "metadata_size_same")
+            .anyMatch(bench::wants);
     CompletableFuture<Void> peer =
         needsPeer ? leadIn(theirs, untimed) : CompletableFuture.completedFuture(null);
     varve.repeat(untimed);
@@ -49,15 +55,8 @@ final class Commits implements Benchmark {
             varve,
             iceberg("Iceberg Java", theirs.iceberg(TABLE)),
             Goal.timesAsFast(5)));
-    bench.report(
-        Result.of(
-            "metadata_size",
-            "Metadata on disk after 1,000 commits",
-            "Iceberg Java",
-            metadataMegabytes(ours),
-            metadataMegabytes(theirs),
-            "MB",
-            new Goal(false, null)));
+    reportSize(bench, "metadata_size", "each with its defaults", ours, theirs, false);
+    reportSize(bench, "metadata_size_same", "both keeping 100 old files", ours, theirs, true);
     if (bench.wants("scale_snapshots")) {
       varve(ours.create("fewer", SCHEMA)).repeat(100);
       bench.compare(
@@ -136,10 +135,38 @@ final class Commits implements Benchmark {
         });
   }
 
-  private static double metadataMegabytes(Warehouse warehouse) throws IOException {
-    try (Stream<Path> files =
-        Files.list(PlainFileIO.path(warehouse.varve(TABLE).metadataLocation()).getParent())) {
-      return files.mapToLong(file -> file.toFile().length()).sum() / 1e6;
+  private static void reportSize(
+      Bench bench, String key, String setting, Warehouse ours, Warehouse theirs, boolean onlyLogged)
+      throws IOException {
+    if (bench.wants(key)) {
+      bench.report(
+          Result.of(
+              key,
+              "Metadata after 1,000 commits, " + setting,
+              "Iceberg Java",
+              metadataMegabytes(ours, onlyLogged),
+              metadataMegabytes(theirs, onlyLogged),
+              "MB",
+              new Goal(false, null)));
+    }
+  }
+
+  /** Delete-after-commit, a default of Varve's, removes just the files that have left the log. */
+  private static double metadataMegabytes(Warehouse warehouse, boolean onlyLogged)
+      throws IOException {
+    TableMetadata metadata =
+        ((HasTableOperations) warehouse.icebergTuned(TABLE)).operations().current();
+    Path current = PlainFileIO.path(metadata.metadataFileLocation());
+    Set<Path> logged = new HashSet<>(Set.of(current));
+    metadata.previousFiles().forEach(entry -> logged.add(PlainFileIO.path(entry.file())));
+    try (Stream<Path> files = Files.list(current.getParent())) {
+      return files
+              .filter(
+                  file ->
+                      !onlyLogged || !file.toString().endsWith(".json") || logged.contains(file))
+              .mapToLong(file -> file.toFile().length())
+              .sum()
+          / 1e6;
     }
   }
 }

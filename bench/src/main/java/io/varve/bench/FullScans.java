@@ -20,14 +20,15 @@ final class FullScans implements Benchmark {
   @Override
   public List<String> keys() {
     return List.of(
+        "scan_records_1_thread",
+        "scan_vs_arrow",
         "scan_1_thread",
         "scan_2_threads",
         "scan_vs_duckdb",
         "scan_vs_pyiceberg",
         "scan_rows",
         "scan_beans",
-        "scan_vs_tuned",
-        "scan_vs_arrow");
+        "scan_vs_tuned");
   }
 
   @Override
@@ -42,6 +43,16 @@ final class FullScans implements Benchmark {
         Contender.timed(
             "Varve, records",
             () -> tables.varve(table).scan().records(Line.class).mapToLong(Line::checksum).sum());
+    Contender recordsOnOne =
+        Contender.timed(
+            "Varve, records on one thread",
+            () ->
+                tables
+                    .varveOnOneThread(table)
+                    .scan()
+                    .records(Line.class)
+                    .mapToLong(Line::checksum)
+                    .sum());
     Contender beans =
         Contender.timed(
             "Varve, beans",
@@ -60,6 +71,12 @@ final class FullScans implements Benchmark {
     List<Comparison> comparisons =
         new ArrayList<>(
             List.of(
+                new Comparison(
+                    "scan_records_1_thread",
+                    "Full scan to records, one thread",
+                    recordsOnOne,
+                    generics,
+                    Goal.NONE),
                 new Comparison(
                     "scan_1_thread",
                     "Full scan in batches, one thread",

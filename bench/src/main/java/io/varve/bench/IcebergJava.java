@@ -5,6 +5,7 @@ import io.varve.schema.Schema;
 import io.varve.schema.Type;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes with Iceberg Java's generic records. */
 final class IcebergJava {
+  /**
+   * For each file outside Hadoop's file systems, Iceberg's Parquet writer makes a new Hadoop
+   * configuration, which parses core-default.xml again if the thread's class loader finds it.
+   */
+  private static final ClassLoader WITHOUT_HADOOP_DEFAULTS =
+      new ClassLoader(IcebergJava.class.getClassLoader()) {
+        @Override
+        public @Nullable URL getResource(String name) {
+          return name.matches("core-\\w+\\.xml") ? null : super.getResource(name);
+        }
+      };
+
   private IcebergJava() {}
 
   static org.apache.iceberg.Schema schema(Schema schema) {
@@ -117,6 +130,11 @@ final class IcebergJava {
   }
 
   private static DataFile write(Table table, Iterable<Record> records) {
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    if (table.io() instanceof PlainFileIO) {
+      thread.setContextClassLoader(WITHOUT_HADOOP_DEFAULTS);
+    }
     try {
       DataWriter<Record> writer =
           Parquet.writeData(newFile(table))
@@ -129,6 +147,8 @@ final class IcebergJava {
       return writer.toDataFile();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    } finally {
+      thread.setContextClassLoader(usual);
     }
   }
 

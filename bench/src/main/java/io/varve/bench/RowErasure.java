@@ -1,15 +1,11 @@
 package io.varve.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.TableDefinition;
 import io.varve.embedded.Varve;
 import io.varve.schema.Schema;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,13 +31,7 @@ final class RowErasure implements Benchmark {
 
   @Override
   public void run(Bench bench) {
-    Worker worker =
-        bench.own(
-            new Worker(
-                Peers.java(
-                    System.getProperty("java.class.path"),
-                    "-Xmx256m",
-                    RowErasure.class.getName())));
+    Worker worker = bench.worker(256, RowErasure.class);
     Contender tenth = erasing("Varve at 100", worker, bench.scratch().directory(), SNAPSHOTS / 10);
     bench.race(
         race -> {
@@ -97,16 +87,13 @@ final class RowErasure implements Benchmark {
 
   /** The worker. It opens the catalog anew for each request, so that nothing is cached. */
   public static void main(String[] arguments) throws IOException {
-    try (BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
-      for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-        try (Catalog catalog = Varve.open(Path.of(line))) {
-          Table table = catalog.table(TABLE);
-          Sample sample =
-              Sample.time(
-                  () -> table.maintenance().eraseRows("id = 500"), () -> table.scan().count());
-          System.out.println(sample.nanos() + " " + sample.checksum());
-        }
-      }
-    }
+    Worker.serve(
+        line -> {
+          try (Catalog catalog = Varve.open(Path.of(line))) {
+            Table table = catalog.table(TABLE);
+            return Sample.time(
+                () -> table.maintenance().eraseRows("id = 500"), () -> table.scan().count());
+          }
+        });
   }
 }

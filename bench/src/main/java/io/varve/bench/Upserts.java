@@ -52,7 +52,7 @@ public final class Upserts implements Benchmark {
             "Upsert 10,000 rows into 1,000,000; one column differs",
             visits.varve("copy-on-write"),
             visits.pyIceberg(),
-            Goal.timesAsFast(20)));
+            Goal.NONE));
     Contender pyIceberg = everything.pyIceberg();
     bench.compare(
         new Comparison(

@@ -7,6 +7,7 @@ import org.apache.iceberg.arrow.vectorized.ColumnVector;
 import org.apache.iceberg.arrow.vectorized.ColumnarBatch;
 import org.apache.iceberg.arrow.vectorized.VectorizedTableScanIterable;
 import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.shaded.org.apache.arrow.vector.VarCharVector;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -43,6 +44,13 @@ final class ArrowScan {
 
   private static long checksum(Type.TypeID type, ColumnVector column, int rows) {
     long sum = 0;
+    // Like Varve's, it makes no strings. Those of a dictionary are made once, and cached.
+    if (column.getFieldVector() instanceof VarCharVector text) {
+      for (int row = 0; row < rows; row++) {
+        sum += text.getValueLength(row);
+      }
+      return sum;
+    }
     for (int row = 0; row < rows; row++) {
       sum +=
           switch (type) {
