@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class DuckErrors {
   private static final String NO_SUCH_COLUMN = "\" does not have a column named \"";
   private static final String HOW_TO_INSTALL = "Please try installing";
+  private static final String OWN_COLUMN = " when casting from source column varve#";
   private static final String NEAR = "syntax error at or near ";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -47,7 +48,7 @@ public final class DuckErrors {
 
   private static @Nullable String missingColumn(JsonNode error) {
     // The error for a qualified name has nothing but its message.
-    String message = error.path("exception_message").asText();
+    String message = error.path("exception_message").asText().lines().findFirst().orElse("");
     int at = message.indexOf(NO_SUCH_COLUMN);
     if (at >= 0 && message.endsWith("\"")) {
       return message.substring(at + NO_SUCH_COLUMN.length(), message.length() - 1);
@@ -126,6 +127,13 @@ public final class DuckErrors {
     }
     if (missingColumn(error) != null) {
       return "there is no column '" + missingColumn(error) + "' here.";
+    }
+    if (message.contains("current_transaction_invalidation_policy")) {
+      // DuckDB would find the values by a statement of its own, before the one that stores rows.
+      return "A PIVOT in the source of a write must list its values, as in ON city IN ('Lima').";
+    }
+    if (message.contains(OWN_COLUMN)) {
+      return message.substring(0, message.indexOf(OWN_COLUMN));
     }
     if (message.contains(HOW_TO_INSTALL)) {
       return message.substring(0, message.indexOf(HOW_TO_INSTALL)).strip()

@@ -199,6 +199,25 @@ public final class Execution implements AutoCloseable {
     }
   }
 
+  /** Keeps the rows of a query in a temporary table, for later queries on this connection. */
+  public void store(String table, SqlText query) {
+    feeds.values().forEach(Feed::open);
+    Prefix prefix =
+        Prefix.of("CREATE TEMP TABLE " + Identifiers.quote(table) + " AS " + SELECT_ALL);
+    try {
+      prepare(prefix.text() + query + ")", query.parameters()).execute();
+    } catch (SQLException e) {
+      throw failure(e, query, prefix);
+    }
+  }
+
+  /** Ends a query and the views that it read, so that another can be supplied. */
+  public void endQuery() {
+    endResult();
+    feeds.values().forEach(Feed::close);
+    feeds.clear();
+  }
+
   /** Computes all that {@link #run} would, only to throw its error. */
   public void evaluate(SqlText query, List<Field> columns) {
     feeds.values().forEach(Feed::open);

@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,9 @@ public final class SqlText {
   private final Map<Integer, String> casts = new HashMap<>();
   private @Nullable String target;
 
+  /** How many views this text and its siblings have named. */
+  private AtomicInteger views = new AtomicInteger();
+
   /** The arguments are the values of the script's parameters. */
   public SqlText(
       Source source, List<@Nullable Object> arguments, Function<TableRef, Relation> names) {
@@ -70,6 +74,41 @@ public final class SqlText {
   public SqlText into(String table) {
     target = table;
     return this;
+  }
+
+  /** An empty text for another query of the same execution, whose views get names of their own. */
+  public SqlText sibling() {
+    SqlText sibling = new SqlText(source, arguments, names);
+    sibling.target = target;
+    sibling.views = views;
+    return sibling;
+  }
+
+  /**
+   * Puts text of Varve's own in front.
+   *
+   * @param castsInIt the column that each cast in it is for, by offset
+   */
+  public SqlText prepend(String sql, Map<Integer, String> castsInIt) {
+    text.insert(0, sql);
+    shift(origins, sql.length());
+    shift(casts, sql.length());
+    casts.putAll(castsInIt);
+    List<Integer> moved = ends.stream().map(end -> end + sql.length()).toList();
+    ends.clear();
+    ends.addAll(moved);
+    return this;
+  }
+
+  private static <T> void shift(Map<Integer, T> byOffset, int distance) {
+    Map<Integer, T> old = new HashMap<>(byOffset);
+    byOffset.clear();
+    old.forEach((offset, value) -> byOffset.put(offset + distance, value));
+  }
+
+  /** The value of one of the script's parameters. */
+  public @Nullable Object argument(Token parameter) {
+    return arguments.get(Integer.parseInt(parameter.text()) - 1);
   }
 
   /** Adds text of Varve's own. */
@@ -178,12 +217,13 @@ public final class SqlText {
     return target != null;
   }
 
-  String cannotHold(String column) {
-    return "Column '"
-        + column
-        + "' of "
-        + (target == null ? "the result" : target)
-        + " cannot take this value. ";
+  /** How a message about a value for a column starts. */
+  public String cannotHold(String column) {
+    return column(column) + " cannot take this value. ";
+  }
+
+  public String column(String name) {
+    return "Column '" + name + "' of " + (target == null ? "the result" : target);
   }
 
   private static boolean isSpaced(Piece piece) {
@@ -205,13 +245,13 @@ public final class SqlText {
       case QUOTED -> append(Identifiers.quote(token.text()));
       // DuckDB would read it as text.
       case HEX -> append(" from_hex('" + token.text() + "')");
-      case PARAMETER -> appendValue(arguments.get(Integer.parseInt(token.text()) - 1));
+      case PARAMETER -> appendValue(argument(token));
       default -> text.append(written.text(), token.start(), token.end());
     }
   }
 
   private void appendTable(TableRef table, Relation relation) {
-    String view = String.join(".", table.name()) + "#" + (tables.size() + computed.size() + 1);
+    String view = String.join(".", table.name()) + "#" + views.incrementAndGet();
     if (relation instanceof Relation.Inline inline) {
       append("(");
       for (Piece piece : inline.query().pieces()) {

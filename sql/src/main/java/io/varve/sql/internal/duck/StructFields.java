@@ -18,6 +18,13 @@ public final class StructFields {
         || column.fields().stream().anyMatch(field -> canDrop(field.type()));
   }
 
+  /** The field of a nested value that the cast puts in a field of a column of the same kind. */
+  public static Optional<Field> sourceOf(Type given, Type column, int index) {
+    return given.kind() == Type.Kind.STRUCT && isCastByName(given.fields(), column)
+        ? find(given, column.fields().get(index).name())
+        : given.fields().stream().skip(index).findFirst();
+  }
+
   /** The first such field of a value's type. */
   static Optional<String> unknown(Type given, Type column) {
     List<Field> fields = given.fields();

@@ -1,5 +1,6 @@
 package io.varve.sql.internal.query;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.varve.Scan;
 import io.varve.data.Batch;
@@ -98,8 +99,11 @@ public final class Query {
   }
 
   Pushdown analyse() {
-    return new Pushdown(
-        text, pivots() ? MissingNode.getInstance() : execution.syntaxTree(text), execution::now);
+    return new Pushdown(text, syntaxTree(execution, text), execution::now);
+  }
+
+  static JsonNode syntaxTree(Execution execution, SqlText text) {
+    return pivots(text) ? MissingNode.getInstance() : execution.syntaxTree(text);
   }
 
   /**
@@ -109,7 +113,7 @@ public final class Query {
    */
   List<Field> prepare(Pushdown pushdown, Scan... others) {
     supply(pushdown);
-    if (pivots()) {
+    if (pivots(text)) {
       execution.materialize();
       return describe(others);
     }
@@ -119,7 +123,7 @@ public final class Query {
   }
 
   /** PIVOT reads its source to find its own columns, and so even to be described. */
-  private boolean pivots() {
+  private static boolean pivots(SqlText text) {
     return text.tokens().stream().anyMatch(token -> token.isAny(PIVOTS));
   }
 

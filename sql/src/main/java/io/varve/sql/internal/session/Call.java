@@ -144,12 +144,17 @@ public final class Call {
   public At point(@Nullable Travel travel, Transaction table) {
     At at = Points.resolve(travel, table, parameters);
     if (at instanceof At.SnapshotId || at instanceof At.Version || at instanceof At.Before) {
-      table.scan(at).warnings().forEach(warning -> warnings.add("warning: " + warning));
+      table.scan(at).warnings().forEach(this::warn);
     }
     return at;
   }
 
-  /** Adds a warning for each point that the statement named and that was never current. */
+  /** Adds a line to the statement's messages. */
+  public void warn(String warning) {
+    warnings.add("warning: " + warning);
+  }
+
+  /** Adds the warnings, such as of a point that the statement named and that was never current. */
   public Outcome withPointWarnings(Outcome outcome) {
     return new Outcome(
         outcome.rows(),

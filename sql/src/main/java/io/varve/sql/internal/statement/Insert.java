@@ -1,40 +1,49 @@
 package io.varve.sql.internal.statement;
 
+import static java.util.Objects.requireNonNull;
+
+import io.varve.Transaction;
+import io.varve.data.Batch;
 import io.varve.error.InvalidInputException;
+import io.varve.filter.Filter;
+import io.varve.history.Commit;
 import io.varve.internal.text.Cursor;
-import io.varve.internal.text.Identifiers;
-import io.varve.internal.text.Source;
 import io.varve.schema.Field;
+import io.varve.schema.Schema;
+import io.varve.sql.internal.duck.Execution;
 import io.varve.sql.internal.duck.SqlText;
-import io.varve.sql.internal.duck.StructFields;
-import io.varve.sql.internal.query.Query;
+import io.varve.sql.internal.query.Conversions;
+import io.varve.sql.internal.query.EditQuery;
 import io.varve.sql.internal.query.Rows;
+import io.varve.sql.internal.query.TableColumns;
 import io.varve.sql.internal.session.Call;
 import io.varve.sql.internal.session.Outcome;
 import io.varve.sql.internal.session.Target;
+import io.varve.sql.internal.syntax.Clause;
 import io.varve.sql.internal.syntax.Fragment;
 import io.varve.sql.internal.syntax.QueryParser;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * INSERT INTO and INSERT OVERWRITE.
+ * INSERT INTO and INSERT OVERWRITE. The rows are either a query or plain VALUES.
  *
- * @param columns empty for all of the table's
- * @param query null if the rows are plain VALUES
+ * @param columns empty for all of the table's, or for those that the query names
+ * @param replaced the condition of REPLACE WHERE
  */
 record Insert(
     List<String> table,
     boolean overwrite,
+    PartitionClause partition,
     List<String> columns,
+    boolean byName,
+    @Nullable Fragment replaced,
     @Nullable Fragment query,
-    List<ValuesRow> rows)
+    @Nullable ValuesList values)
     implements Action {
-
-  /** A null value is DEFAULT. */
-  record ValuesRow(Source source, int start, List<@Nullable Fragment> values) {}
 
   static Action parse(Cursor cursor) {
     boolean overwrite = cursor.oneOf("INTO", "OVERWRITE").equals("OVERWRITE");
@@ -42,110 +51,115 @@ record Insert(
       cursor.accept("TABLE");
     }
     List<String> table = Statements.tableName(cursor);
-    boolean listed = cursor.at("(") && (cursor.peek(2).is(",") || cursor.peek(2).is(")"));
+    PartitionClause partition =
+        cursor.accept("PARTITION") ? PartitionClause.parse(cursor) : PartitionClause.NONE;
+    boolean listed =
+        cursor.at("(")
+            && !cursor.peek(1).is("from")
+            && (cursor.peek(2).is(",") || cursor.peek(2).is(")"));
     List<String> columns = listed ? cursor.list(cursor::name) : List.of();
+    boolean byName = !listed && cursor.accept("BY", "NAME");
+    Fragment replaced =
+        !overwrite && partition.parts().isEmpty() && cursor.accept("REPLACE", "WHERE")
+            ? Clause.expression(cursor, "select", "values", "with", "from", "table")
+            : null;
     int start = cursor.position();
     if (cursor.accept("VALUES")) {
-      List<ValuesRow> rows = cursor.separated(",", () -> valuesRow(cursor));
+      if (byName) {
+        throw cursor.error(
+            "BY NAME needs a query, whose columns have names. List the columns instead");
+      }
+      ValuesList values = ValuesList.parse(cursor);
       if (cursor.atEnd()) {
-        return new Insert(table, overwrite, columns, null, rows);
+        return new Insert(table, overwrite, partition, columns, false, replaced, null, values);
       }
       cursor.rewind(start);
     }
-    return new Insert(table, overwrite, columns, QueryParser.query(cursor), List.of());
-  }
-
-  private static ValuesRow valuesRow(Cursor cursor) {
-    int start = cursor.peek().start();
-    return new ValuesRow(
-        cursor.source(),
-        start,
-        cursor.<@Nullable Fragment>list(() -> RowStatements.valueOrDefault(cursor)));
+    return new Insert(
+        table, overwrite, partition, columns, byName, replaced, QueryParser.query(cursor), null);
   }
 
   @Override
   public Outcome run(Call call) {
     Target target = call.writable(table);
-    boolean readsTables =
-        query != null
-            || rows.stream()
-                .flatMap(row -> row.values().stream())
-                .anyMatch(RowStatements::readsTables);
     return call.session()
         .write(
             target,
-            readsTables,
-            editor -> {
+            values == null || values.readsTables(),
+            editor -> Outcome.of(write(call, target.table(), editor)));
+  }
+
+  private Commit write(Call call, String name, Transaction editor) {
+    Schema schema = editor.schema();
+    Map<Field, @Nullable Object> fixed = partition.fixed(call, name, editor);
+    Filter scope =
+        replaced == null ? PartitionClause.filter(fixed) : filter(call, schema, replaced);
+    try (Rows rows = rows(call, name, schema, fixed.keySet())) {
+      Stream<Batch> batches = PartitionClause.complete(rows, fixed);
+      if (!overwrite && replaced == null) {
+        return editor.append(batches);
+      }
+      return partition.isDynamic()
+          ? editor.overwritePartitions(batches)
+          : editor.overwrite(scope, batches);
+    }
+  }
+
+  /** The new rows, cast and checked, without the columns that PARTITION gives. */
+  Rows rows(Call call, String name, Schema schema, Set<Field> fixed) {
+    if (values != null) {
+      return values.open(call, name, columns(name, schema, columns, fixed));
+    }
+    SqlText text = call.newText().into(name).append(requireNonNull(query));
+    Conversions conversions = new Conversions(text, call::warn);
+    return conversions.checked(
+        call.query(
+            text,
+            given -> {
               List<Field> fields =
-                  columns.isEmpty()
-                      ? editor.schema().fields()
-                      : RowStatements.columns(target, editor.schema(), columns);
-              SqlText text = text(call, fields).into(target.table());
-              checkStructs(call, call.newText().into(target.table()), fields);
-              try (Rows source = call.query(text, given -> cast(text, given, fields))) {
-                return Outcome.of(
-                    overwrite ? editor.overwrite(source.stream()) : editor.append(source.stream()));
+                  columns(
+                      name,
+                      schema,
+                      byName ? given.stream().map(Field::name).toList() : columns,
+                      fixed);
+              if (given.size() != fields.size()) {
+                throw new InvalidInputException(TableColumns.mismatch(name, fields, given.size()));
               }
-            });
+              return conversions.cast(given, fields);
+            }));
   }
 
-  /** Each value is cast by itself, or DuckDB would first force a column's values into one type. */
-  private SqlText text(Call call, List<Field> fields) {
-    SqlText text = call.newText();
-    if (query != null) {
-      return text.append(query);
-    }
-    String separator = "VALUES (";
-    for (ValuesRow row : rows) {
-      if (row.values().size() != fields.size()) {
+  private static List<Field> columns(
+      String name, Schema schema, List<String> named, Set<Field> fixed) {
+    List<Field> fields = TableColumns.named(name, schema, named);
+    for (Field column : fixed) {
+      if (!named.isEmpty() && fields.contains(column)) {
         throw new InvalidInputException(
-            row.source().describe(row.start(), "Error", mismatch(row.values().size(), fields)));
+            "Column '"
+                + column.name()
+                + "' has its value from PARTITION. Leave it out of the rows.");
       }
-      for (int i = 0; i < fields.size(); i++) {
-        text.append(i == 0 ? separator : ", ").appendCast(row.values().get(i), fields.get(i));
-      }
-      separator = "), (";
     }
-    return text.append(")");
+    return fields.stream().filter(column -> !fixed.contains(column)).toList();
   }
 
-  /** The casts in VALUES hide what fields the structs had, so their types are asked for apart. */
-  private void checkStructs(Call call, SqlText uncast, List<Field> fields) {
-    record Cell(Field column, Fragment value) {}
-    List<Cell> cells = new ArrayList<>();
-    for (ValuesRow row : rows) {
-      for (int i = 0; i < fields.size(); i++) {
-        Fragment value = row.values().get(i);
-        if (value != null && StructFields.canDrop(fields.get(i).type())) {
-          uncast.append(cells.isEmpty() ? "VALUES ((" : "), (").append(value);
-          cells.add(new Cell(fields.get(i), value));
-        }
+  private Filter filter(Call call, Schema schema, Fragment condition) {
+    try (Execution execution = call.session().engine().begin()) {
+      Filter filter =
+          EditQuery.exactFilter(
+              execution, call.newText(), table.get(table.size() - 1), schema, condition);
+      if (filter == null) {
+        throw new InvalidInputException(
+            condition
+                .source()
+                .describe(
+                    condition.start(),
+                    "Error",
+                    "REPLACE WHERE compares the table's columns with constants of their types. For any other condition, DELETE and INSERT inside BEGIN. The columns are: "
+                        + String.join(", ", schema.names())
+                        + "."));
       }
+      return filter;
     }
-    if (!cells.isEmpty()) {
-      List<Field> given = Query.columns(call.session().engine(), uncast.append("))"), call::scan);
-      for (int i = 0; i < cells.size(); i++) {
-        uncast.columnFor(given.get(i).type(), cells.get(i).column(), cells.get(i).value());
-      }
-    }
-  }
-
-  private List<Field> cast(SqlText text, List<Field> given, List<Field> fields) {
-    if (given.size() != fields.size()) {
-      throw new InvalidInputException(mismatch(given.size(), fields));
-    }
-    return IntStream.range(0, fields.size())
-        .mapToObj(i -> text.columnFor(given.get(i).type(), fields.get(i), null))
-        .toList();
-  }
-
-  private String mismatch(int given, List<Field> fields) {
-    return "INSERT into "
-        + Identifiers.join(table)
-        + " needs one value for each of "
-        + fields.stream().map(Field::name).toList()
-        + ", but has "
-        + given
-        + ". To fill only some columns, list them after the table's name.";
   }
 }

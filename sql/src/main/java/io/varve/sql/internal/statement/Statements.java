@@ -77,6 +77,8 @@ public final class Statements {
       case "insert" -> Insert.parse(cursor);
       case "update" -> RowStatements.update(cursor);
       case "delete" -> RowStatements.delete(cursor);
+      case "merge" -> RowStatements.merge(cursor);
+      case "truncate" -> RowStatements.truncate(cursor);
       case "create" ->
           isTable(cursor) ? CreateTable.parse(cursor) : CatalogStatements.createNamespace(cursor);
       case "drop" ->

@@ -19,6 +19,16 @@ public record Fragment(Source source, List<Piece> pieces, int end, Set<String> a
     return pieces.get(0).start();
   }
 
+  /** The same part of the source, made of other pieces. */
+  public Fragment with(List<Piece> others) {
+    return new Fragment(source, others, end, aliases);
+  }
+
+  /** The tables that it names, at any depth. */
+  public List<TableRef> tables() {
+    return pieces.stream().filter(TableRef.class::isInstance).map(TableRef.class::cast).toList();
+  }
+
   /**
    * Whether the text has {@code namespace.table.column} for a table, and also something else that
    * {@code table.column} could mean.
