@@ -14,4 +14,7 @@ module io.varve.sql {
   exports io.varve.sql;
   exports io.varve.sql.internal.export to
       io.varve.cli;
+
+  provides java.sql.Driver with
+      io.varve.sql.VarveDriver;
 }

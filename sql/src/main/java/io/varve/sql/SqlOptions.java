@@ -1,8 +1,11 @@
 package io.varve.sql;
 
+import io.varve.Catalog;
 import io.varve.error.InvalidInputException;
 import io.varve.maintenance.Progress;
+import io.varve.sql.internal.duck.Engine;
 import io.varve.sql.internal.duck.Resources;
+import io.varve.sql.internal.session.Session;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,23 +128,8 @@ public final class SqlOptions {
     }
   }
 
-  Resources resources() {
-    return resources;
-  }
-
-  @Nullable Duration timeout() {
-    return timeout;
-  }
-
-  boolean fileAccess() {
-    return fileAccess;
-  }
-
-  boolean locations() {
-    return locations || fileAccess;
-  }
-
-  Consumer<Progress> progress() {
-    return progress;
+  Session newSession(Catalog catalog) {
+    return new Session(
+        catalog, new Engine(fileAccess, resources, timeout), locations || fileAccess, progress);
   }
 }

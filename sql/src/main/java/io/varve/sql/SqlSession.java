@@ -33,20 +33,15 @@ public final class SqlSession implements AutoCloseable {
 
   /** A session with these options. */
   public static SqlSession open(Catalog catalog, SqlOptions options) {
-    return new SqlSession(
-        catalog.converters(),
-        new Session(
-            catalog,
-            new Engine(options.fileAccess(), options.resources(), options.timeout()),
-            options.locations(),
-            options.progress()));
+    return new SqlSession(catalog.converters(), options.newSession(catalog));
   }
 
   /**
    * Runs one statement. For several, use {@link SqlScript#parse}.
    *
    * @param parameters the values of {@code ?}, or of {@code $1}, {@code $2} and so on: null,
-   *     strings, numbers, booleans, {@code java.time} values, UUIDs, byte arrays and lists
+   *     strings, numbers, booleans, {@code java.time} values, UUIDs, byte arrays, lists, maps, and
+   *     rows for structs
    */
   public SqlResult execute(String statement, @Nullable Object... parameters) {
     List<SqlStatement> statements = SqlScript.parse(statement);
@@ -94,6 +89,10 @@ public final class SqlSession implements AutoCloseable {
   public void close() {
     closed = true;
     session.close();
+  }
+
+  Engine engine() {
+    return session.engine();
   }
 
   boolean hasStartedDuckDb() {

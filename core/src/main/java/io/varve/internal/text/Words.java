@@ -1,11 +1,17 @@
 package io.varve.internal.text;
 
+import io.varve.error.InvalidInputException;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Numbers and lists as reports and errors spell them. */
 public final class Words {
   private static final int MAX_LISTED = 12;
+
+  private static final Pattern SIZE =
+      Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) ?(?:([KMGT])(?:I?B)?|B?)");
 
   private Words() {}
 
@@ -23,6 +29,16 @@ public final class Words {
         ? count(bytes, "byte")
         : String.format(
             Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, power), " KMGTPE".charAt(power));
+  }
+
+  /** Bytes, or a number with a unit. Units are powers of 1,024, as in {@code -Xmx}. */
+  public static long parseBytes(String text) {
+    Matcher size = SIZE.matcher(text.strip().toUpperCase(Locale.ROOT));
+    if (!size.matches()) {
+      throw new InvalidInputException("'" + text + "' is not a size, such as 512MB or 2GB");
+    }
+    int power = size.group(2) == null ? 0 : " KMGT".indexOf(size.group(2));
+    return (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, power));
   }
 
   public static String duration(long millis) {

@@ -1,10 +1,9 @@
 package io.varve.cli.internal.command;
 
+import io.varve.error.InvalidInputException;
+import io.varve.internal.text.Words;
 import io.varve.sql.SqlOptions;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -41,19 +40,14 @@ final class ResourceOptions {
     return spillDirectory == null ? options : options.withSpillDirectory(spillDirectory);
   }
 
-  /** Bytes, or a number with a unit. Units are powers of 1,024, as in {@code -Xmx}. */
   static final class Size implements ITypeConverter<Long> {
-    private static final Pattern FORM =
-        Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?) ?(?:([KMGT])(?:I?B)?|B?)");
-
     @Override
     public Long convert(String text) {
-      Matcher size = FORM.matcher(text.strip().toUpperCase(Locale.ROOT));
-      if (!size.matches()) {
-        throw new TypeConversionException("'" + text + "' is not a size, such as 512MB or 2GB");
+      try {
+        return Words.parseBytes(text);
+      } catch (InvalidInputException e) {
+        throw new TypeConversionException(e.getMessage());
       }
-      int power = size.group(2) == null ? 0 : " KMGT".indexOf(size.group(2));
-      return (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, power));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.varve.sql.internal.duck;
 
+import io.varve.data.Row;
 import io.varve.data.Variant;
 import io.varve.error.InvalidInputException;
 import io.varve.error.UnsupportedFeatureException;
@@ -11,6 +12,7 @@ import io.varve.internal.value.JavaValues;
 import io.varve.internal.value.TextValues;
 import io.varve.schema.Field;
 import io.varve.schema.Type;
+import io.varve.sql.internal.syntax.ClockTime;
 import io.varve.sql.internal.syntax.Fragment;
 import io.varve.sql.internal.syntax.Relation;
 import io.varve.sql.internal.syntax.TableRef;
@@ -140,7 +142,9 @@ public final class SqlText {
       casts.put(text.length(), field.name());
     }
     append("CAST((");
-    if (expression != null) {
+    if (expression != null && argument(expression) instanceof ClockTime time) {
+      appendValue(time.as(field.type()));
+    } else if (expression != null) {
       append(expression);
     } else if (field.type().isNested() && field.writeDefault() != null) {
       throw new UnsupportedFeatureException(
@@ -239,6 +243,15 @@ public final class SqlText {
     }
   }
 
+  /** The value of an expression that is just a parameter. */
+  private @Nullable Object argument(Fragment expression) {
+    return expression.pieces().size() == 1
+            && expression.pieces().get(0) instanceof Token token
+            && token.kind() == Token.Kind.PARAMETER
+        ? arguments.get(Integer.parseInt(token.text()) - 1)
+        : null;
+  }
+
   private void appendToken(Token token, Source written) {
     tokens.add(token);
     switch (token.kind()) {
@@ -284,6 +297,10 @@ public final class SqlText {
       append("]");
       return;
     }
+    if (value instanceof Row || value instanceof Map<?, ?>) {
+      appendEntries(value);
+      return;
+    }
     // The driver would convert times through the JVM's zone and calendar, so they travel as text.
     Type type = value == null ? null : typeSentAsText(value);
     Object bound = value == null ? null : type == null ? plain(value) : spell(type, value);
@@ -291,6 +308,24 @@ public final class SqlText {
     String placeholder = " $" + parameters.size() + " ";
     append(
         type == null ? placeholder : " CAST(" + placeholder + "AS " + DuckTypes.name(type) + ")");
+  }
+
+  private void appendEntries(Object rowOrMap) {
+    Map<?, ?> entries = rowOrMap instanceof Row row ? row.toMap() : (Map<?, ?>) rowOrMap;
+    String separator = "";
+    append(rowOrMap instanceof Row ? " {" : " MAP {");
+    for (Map.Entry<?, ?> entry : entries.entrySet()) {
+      append(separator);
+      if (rowOrMap instanceof Row) {
+        append(Identifiers.quote(entry.getKey().toString()));
+      } else {
+        appendValue(entry.getKey());
+      }
+      append(": ");
+      appendValue(entry.getValue());
+      separator = ", ";
+    }
+    append("} ");
   }
 
   private static String spell(Type type, Object value) {
@@ -327,6 +362,9 @@ public final class SqlText {
     if (value instanceof CharSequence || value instanceof Enum<?> || value instanceof Character) {
       return JavaValues.toJava(Type.STRING, JavaValues.toStored(Type.STRING, value));
     }
+    if (value instanceof ClockTime) {
+      return value.toString();
+    }
     if (value instanceof BigInteger whole) {
       return plain(new BigDecimal(whole));
     }
@@ -340,6 +378,6 @@ public final class SqlText {
     throw new InvalidInputException(
         JavaValues.describe(value)
             + " cannot be a parameter. Use a string, number, boolean, java.time value, UUID,"
-            + " byte array, Variant or list.");
+            + " byte array, Variant, list, map or Row.");
   }
 }

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -205,7 +206,11 @@ final class Constants {
         || Character.digit(text.charAt(0), 16) < 0) {
       return null;
     }
-    Object value = TextValues.parse(type, text);
+    // DuckDB ignores the offset of a timestamp without a zone.
+    Object value =
+        type.kind() == Type.Kind.TIMESTAMP && text.matches(".*T.*[+-]\\d\\d:\\d\\d")
+            ? OffsetDateTime.parse(text).toLocalDateTime()
+            : TextValues.parse(type, text);
     // The two might round digits past a microsecond differently.
     return value.equals(JavaValues.toJava(type, JavaValues.toStored(type, value))) ? value : null;
   }

@@ -26,6 +26,10 @@ public final class Parsed {
     return writes;
   }
 
+  public int parameterCount() {
+    return parameterCount;
+  }
+
   public Outcome run(Session session, List<@Nullable Object> parameters) {
     if (parameters.size() != parameterCount) {
       throw new InvalidInputException(

@@ -50,7 +50,7 @@ public record Value(Source source, Kind kind, String text, int start) {
 
   /** The Java value of this type that it spells or holds, or null. */
   public @Nullable Object orNull(Type type, List<@Nullable Object> parameters) {
-    Object given = given(parameters);
+    Object given = given(parameters) instanceof ClockTime time ? time.as(type) : given(parameters);
     if (given == null) {
       return null;
     }
