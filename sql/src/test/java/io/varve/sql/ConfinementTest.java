@@ -104,7 +104,6 @@ class ConfinementTest extends SqlFixture {
             "LOAD x",
             "PRAGMA version",
             "ATTACH ':memory:'",
-            "COPY (SELECT 1) TO '" + directory.resolve("out.csv") + "'",
             "FROM enable_logging()",
             "FROM main.\"ENABLE_PROFILING\" /* */ ()",
             "FROM query('SELECT 1')")) {

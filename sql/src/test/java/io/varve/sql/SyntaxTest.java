@@ -74,7 +74,7 @@ class SyntaxTest extends SqlFixture {
         "SELECT |'open",
         "SELECT * FROM |orders",
         "CREATE TABLE a.u (id |NUMBER)",
-        "CREATE TABLE a.u (id INT |PRIMARY KEY)",
+        "CREATE TABLE a.u (id INT |UNIQUE)",
         "CREATE TABLE a.u (id INT) USING |delta",
         "CREATE TABLE a.u (id INT DEFAULT |'x')",
         "ALTER TABLE a.t EXECUTE |optimise",

@@ -11,6 +11,7 @@ import io.varve.schema.Schema;
 import io.varve.schema.SchemaChange;
 import io.varve.schema.Type;
 import io.varve.sql.internal.export.CellText;
+import io.varve.sql.internal.export.ChangeLabels;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -47,7 +48,8 @@ public final class DiffPrinter {
                 if (forPeople) {
                   rows.accept(marked(fields, change));
                 } else {
-                  labelled(fields, change, rows);
+                  ChangeLabels.forEachRow(
+                      change, (label, row) -> rows.accept(labelled(label, fields, row)));
                 }
               }));
     }
@@ -65,25 +67,11 @@ public final class DiffPrinter {
   }
 
   private List<Field> columns(Schema schema) {
-    String label = "_change";
-    while (schema.names().contains(label)) {
-      label = "_" + label;
-    }
+    String label = ChangeLabels.freeName(ChangeLabels.COLUMN, schema);
     List<Field> columns =
         new ArrayList<>(List.of(Field.required(forPeople ? " " : label, Type.STRING)));
     schema.fields().forEach(field -> columns.add(forPeople ? field.withType(Type.STRING) : field));
     return columns;
-  }
-
-  private static void labelled(
-      List<Field> fields, RowChange change, Consumer<List<@Nullable Object>> rows) {
-    boolean update = change.kind() == RowChange.Kind.UPDATE;
-    if (change.before() != null) {
-      rows.accept(labelled(update ? "update_before" : "delete", fields, change.before()));
-    }
-    if (change.after() != null) {
-      rows.accept(labelled(update ? "update_after" : "insert", fields, change.after()));
-    }
   }
 
   private static List<@Nullable Object> labelled(String label, List<Field> fields, Row row) {

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Restates DuckDB's errors, which come as JSON, in terms of the user's own text. */
 public final class DuckErrors {
+  static final String NO_FILES =
+      "SQL may not reach files in this session. An app allows it with"
+          + " SqlOptions.withFileAccess, and varve sql with --allow-files.";
+
   private static final String NO_SUCH_COLUMN = "\" does not have a column named \"";
   private static final String HOW_TO_INSTALL = "Please try installing";
   private static final String OWN_COLUMN = " when casting from source column varve#";
@@ -117,8 +121,7 @@ public final class DuckErrors {
               + ". Raise the limit with SqlOptions.withMemoryLimit or varve sql --memory-limit, or use fewer threads.";
     }
     if (type.equals("Permission")) {
-      return "SQL may not reach files in this session. An app allows it with"
-          + " SqlOptions.withFileAccess, and varve sql with --allow-files.";
+      return NO_FILES;
     }
     if (type.equals("Catalog") && error.path("type").asText().equals("Table")) {
       return "there is no table '"

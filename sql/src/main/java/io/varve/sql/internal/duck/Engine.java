@@ -1,6 +1,7 @@
 package io.varve.sql.internal.duck;
 
 import io.varve.Scan;
+import io.varve.error.InvalidInputException;
 import io.varve.error.StorageException;
 import io.varve.error.UnsupportedFeatureException;
 import java.nio.ByteBuffer;
@@ -35,6 +36,12 @@ public final class Engine implements AutoCloseable {
     this.timeout = timeout;
     this.resources = resources;
     this.fileAccess = fileAccess;
+  }
+
+  public void requireFileAccess() {
+    if (!fileAccess) {
+      throw new InvalidInputException(DuckErrors.NO_FILES);
+    }
   }
 
   public boolean isStarted() {

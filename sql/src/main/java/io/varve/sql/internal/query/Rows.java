@@ -1,5 +1,6 @@
 package io.varve.sql.internal.query;
 
+import io.varve.Scan;
 import io.varve.arrow.internal.ArrowBatches;
 import io.varve.data.Batch;
 import io.varve.internal.value.JavaValues;
@@ -8,6 +9,7 @@ import io.varve.internal.vector.VectorBatch;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,16 @@ public final class Rows implements BatchSource {
     Schema schema = Schema.parse(columns);
     List<List<@Nullable Object>> rows = values.map(row -> stored(schema, row)).toList();
     return new Rows(schema, BatchSource.of(List.of(VectorBatch.of(schema, rows))), () -> {});
+  }
+
+  /** The rows of a scan. */
+  public static Rows of(Scan scan) {
+    Stream<Batch> batches = scan.batches();
+    Iterator<Batch> remaining = batches.iterator();
+    return new Rows(
+        scan.schema(),
+        () -> remaining.hasNext() ? (VectorBatch) remaining.next() : null,
+        batches::close);
   }
 
   private static List<@Nullable Object> stored(Schema schema, List<@Nullable Object> row) {

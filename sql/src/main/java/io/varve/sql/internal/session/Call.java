@@ -141,6 +141,14 @@ public final class Call {
     return writable(name).handle(catalog());
   }
 
+  /** Likewise, for a statement that only reads it. */
+  public Table readable(List<String> name) {
+    Set<String> before = Set.copyOf(changing);
+    Table table = handle(name);
+    changing.retainAll(before);
+    return table;
+  }
+
   public At point(@Nullable Travel travel, Transaction table) {
     At at = Points.resolve(travel, table, parameters);
     if (at instanceof At.SnapshotId || at instanceof At.Version || at instanceof At.Before) {

@@ -3,6 +3,7 @@ package io.varve.sql.internal.session;
 import io.varve.Transaction;
 import io.varve.error.NotFoundException;
 import io.varve.history.At;
+import io.varve.history.Snapshot;
 import io.varve.sql.internal.syntax.Travel;
 import io.varve.sql.internal.syntax.Value;
 import java.time.Duration;
@@ -30,6 +31,15 @@ public final class Points {
       case STATEMENT -> At.snapshot(value.asLong(parameters));
       case BEFORE_STATEMENT -> At.before(value.asLong(parameters));
     };
+  }
+
+  /** The snapshot that a version, a snapshot ID or a ref names. */
+  public static Snapshot snapshot(
+      Value value, Transaction table, List<@Nullable Object> parameters) {
+    return table
+        .scan(version(value, table, parameters))
+        .snapshot()
+        .orElseThrow(() -> value.error("it names no snapshot"));
   }
 
   /** Text is a ref if there is one, or else the number that it spells. */

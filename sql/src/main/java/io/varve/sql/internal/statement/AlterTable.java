@@ -1,30 +1,22 @@
 package io.varve.sql.internal.statement;
 
 import io.varve.Transaction;
+import io.varve.error.NotFoundException;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Identifiers;
-import io.varve.schema.SchemaUpdate;
 import io.varve.schema.Type;
 import io.varve.sql.internal.session.Call;
 import io.varve.sql.internal.session.Outcome;
-import io.varve.sql.internal.session.Target;
-import io.varve.sql.internal.syntax.TypeParser;
 import io.varve.sql.internal.syntax.Value;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** ALTER TABLE, and those of its forms that change columns, partitioning and properties. */
+/** ALTER TABLE: which of its forms it is, and those that change its layout and properties. */
 final class AlterTable {
   private final Cursor cursor;
   private final List<String> table;
-
-  /** A change of shape. */
-  private interface Edit {
-    void apply(SchemaUpdate update, Call call);
-  }
 
   private AlterTable(Cursor cursor, List<String> table) {
     this.cursor = cursor;
@@ -33,156 +25,157 @@ final class AlterTable {
 
   static Action parse(Cursor cursor) {
     cursor.expect("TABLE");
-    return new AlterTable(cursor, Statements.tableName(cursor)).change();
+    boolean ifExists = cursor.accept("IF", "EXISTS");
+    List<String> table = Statements.tableName(cursor);
+    Action change = new AlterTable(cursor, table).change();
+    return call ->
+        ifExists && call.find(table).isEmpty()
+            ? Outcome.saying("there is no table " + call.tableName(table))
+            : change.run(call);
+  }
+
+  /** COMMENT ON TABLE or COLUMN. */
+  static Action comment(Cursor cursor) {
+    cursor.expect("ON");
+    boolean onTable = cursor.oneOf("TABLE", "COLUMN").equals("TABLE");
+    List<String> name = cursor.path();
+    cursor.expect("IS");
+    Value comment = Value.parse(cursor);
+    if (onTable) {
+      return comment(name, comment);
+    }
+    // Namespaces and columns both have levels, so only the catalog knows where the table ends.
+    return call -> {
+      int end = name.size() - 1;
+      while (end > 0 && call.find(name.subList(0, end)).isEmpty()) {
+        end--;
+      }
+      if (end == 0) {
+        throw new NotFoundException(
+            Identifiers.join(name) + " starts with no table's name. Write namespace.table.column.");
+      }
+      return ColumnChanges.comment(name.subList(end, name.size()), comment)
+          .on(name.subList(0, end))
+          .run(call);
+    };
+  }
+
+  private static Action comment(List<String> table, Value comment) {
+    return alter(
+        table,
+        "set the comment",
+        (editor, call) -> {
+          String text = (String) comment.orNull(Type.STRING, call.parameters());
+          if (text == null) {
+            editor.removeProperties(Definition.COMMENT);
+          } else {
+            editor.setProperties(Map.of(Definition.COMMENT, text));
+          }
+        });
   }
 
   private Action change() {
-    return switch (cursor.oneOf(
-        "ADD", "ALTER", "RENAME", "DROP", "UNDROP", "SET", "UNSET", "CREATE", "EXECUTE")) {
-      case "ADD" -> add();
-      case "ALTER" -> alterColumn();
-      case "RENAME" -> rename();
-      case "DROP" -> drop();
-      case "UNDROP" -> HistoryStatements.undropColumn(cursor, table);
-      case "SET" -> setProperties();
-      case "UNSET" -> unsetProperties();
-      case "CREATE" -> HistoryStatements.createRef(cursor, table);
-      default -> Procedures.execute(cursor, table);
-    };
-  }
-
-  private Action add() {
-    String what = cursor.oneOf("COLUMN", "COLUMNS", "PARTITION");
-    if (what.equals("PARTITION")) {
-      String field = partitionField();
-      return evolve(
-          "added partition field " + field, (update, call) -> update.addPartitionField(field));
+    if (RefStatements.isNext(cursor)) {
+      return RefStatements.parse(cursor, table);
     }
-    List<String> names = new ArrayList<>();
-    List<Edit> edits =
-        cursor.at("(") ? cursor.list(() -> addColumn(names)) : List.of(addColumn(names));
-    return evolve(
-        (names.size() == 1 ? "added column " : "added columns ") + String.join(", ", names),
-        (update, call) -> edits.forEach(edit -> edit.apply(update, call)));
-  }
-
-  private Edit addColumn(List<String> names) {
-    List<String> path = cursor.path();
-    names.add(Identifiers.join(path));
-    List<String> parent = path.subList(0, path.size() - 1);
-    Declarations.Declared column = Declarations.column(cursor, path.get(parent.size()));
-    boolean first = cursor.accept("FIRST");
-    String after = !first && cursor.accept("AFTER") ? cursor.name() : null;
-    return (update, call) -> {
-      if (parent.isEmpty()) {
-        update.add(column.toField(call));
-      } else {
-        update.addTo(Declarations.path(parent), column.toField(call));
-      }
-      if (first) {
-        update.first();
-      } else if (after != null) {
-        update.after(after);
-      }
-    };
-  }
-
-  private Action alterColumn() {
-    cursor.expect("COLUMN");
-    List<String> path = cursor.path();
-    return evolve(
-        "altered column " + Identifiers.join(path), columnChange(Declarations.path(path)));
-  }
-
-  private Edit columnChange(String column) {
-    if (cursor.accept("TYPE") || cursor.accept("SET", "DATA", "TYPE")) {
-      Type type = TypeParser.column(cursor);
-      return (update, call) -> update.promote(column, type);
+    if (cursor.accept("EXECUTE")) {
+      return Procedures.execute(cursor, table);
     }
-    if (cursor.accept("DROP", "NOT", "NULL")) {
-      return (update, call) -> update.makeOptional(column);
-    }
-    if (cursor.accept("SET", "NOT", "NULL")) {
-      return (update, call) -> update.makeRequired(column);
-    }
-    if (cursor.accept("COMMENT")) {
-      Value comment = Value.parse(cursor);
-      return (update, call) ->
-          update.comment(column, (String) comment.orNull(Type.STRING, call.parameters()));
-    }
-    if (cursor.accept("FIRST")) {
-      return (update, call) -> update.moveFirst(column);
-    }
-    if (!cursor.accept("AFTER")) {
-      throw cursor.expected("TYPE, SET NOT NULL, DROP NOT NULL, COMMENT, FIRST or AFTER");
-    }
-    String sibling = cursor.name();
-    return (update, call) -> update.moveAfter(column, sibling);
-  }
-
-  private Action rename() {
-    if (cursor.oneOf("COLUMN", "TO").equals("TO")) {
+    if (cursor.accept("RENAME", "TO")) {
       return CatalogStatements.renameTable(cursor, table);
     }
-    List<String> path = cursor.path();
-    cursor.expect("TO");
-    String name = cursor.name();
-    return evolve(
-        "renamed column " + Identifiers.join(path) + " to " + name,
-        (update, call) -> update.rename(Declarations.path(path), name));
-  }
-
-  private Action drop() {
-    String what = cursor.oneOf("COLUMN", "PARTITION", "TAG", "BRANCH");
-    if (what.equals("COLUMN")) {
-      List<String> path = cursor.path();
-      return evolve(
-          "dropped column " + Identifiers.join(path),
-          (update, call) -> update.drop(Declarations.path(path)));
+    if (cursor.accept("UNDROP")) {
+      return HistoryStatements.undropColumn(cursor, table);
     }
-    if (what.equals("PARTITION")) {
-      String field = partitionField();
-      return evolve(
-          "dropped partition field " + field, (update, call) -> update.dropPartitionField(field));
+    if (cursor.accept("SET", "COMMENT") || cursor.accept("COMMENT")) {
+      return comment(table, Value.parse(cursor));
     }
-    return HistoryStatements.dropRef(cursor, table, what.equals("BRANCH"));
+    if (cursor.accept("SET", "TBLPROPERTIES")) {
+      Function<Call, Map<String, String>> properties = Declarations.properties(cursor);
+      return alter(
+          table, "set properties", (editor, call) -> editor.setProperties(properties.apply(call)));
+    }
+    if (cursor.accept("UNSET")) {
+      cursor.expect("TBLPROPERTIES");
+      cursor.accept("IF", "EXISTS");
+      String[] keys = cursor.list(() -> Declarations.propertyKey(cursor)).toArray(String[]::new);
+      return alter(table, "removed properties", (editor, call) -> editor.removeProperties(keys));
+    }
+    Evolution evolution = evolution();
+    return cursor.accept("DRY", "RUN") ? evolution.dryRunOn(table) : evolution.on(table);
   }
 
-  private String partitionField() {
-    cursor.expect("FIELD");
-    return Declarations.partitionField(cursor);
-  }
-
-  private Action setProperties() {
-    cursor.expect("TBLPROPERTIES");
-    Function<Call, Map<String, String>> properties = Declarations.properties(cursor);
-    return alter("set properties", (editor, call) -> editor.setProperties(properties.apply(call)));
-  }
-
-  private Action unsetProperties() {
-    cursor.expect("TBLPROPERTIES");
-    List<String> keys = cursor.list(() -> Declarations.propertyKey(cursor));
-    return alter(
-        "removed properties",
-        (editor, call) -> editor.removeProperties(keys.toArray(String[]::new)));
-  }
-
-  private Action evolve(String done, Edit edit) {
-    return alter(done, (editor, call) -> editor.evolve(update -> edit.apply(update, call)));
-  }
-
-  private Action alter(String done, BiConsumer<Transaction, Call> change) {
-    return call -> {
-      Target target = new Target(call.wholeTable(table), null, null);
-      return call.session()
-          .write(
-              target,
-              false,
-              editor -> {
-                List<String> known = editor.schema().warnings();
-                change.accept(editor, call);
-                return Outcome.saying(target.table() + ": " + done).warning(known, editor.schema());
-              });
+  private Evolution evolution() {
+    if (cursor.peek(1).is("PARTITION") && cursor.peek(2).is("FIELD")) {
+      return partitioning();
+    }
+    if (cursor.accept("WRITE", "UNORDERED")) {
+      return Evolution.of("removed the sort order", update -> update.sortBy());
+    }
+    if (cursor.accept("WRITE", "ORDERED") || cursor.accept("WRITE", "LOCALLY", "ORDERED")) {
+      String[] fields = Declarations.sortOrder(cursor).toArray(String[]::new);
+      return Evolution.of("set the sort order", update -> update.sortBy(fields));
+    }
+    if (cursor.accept("SET", "IDENTIFIER", "FIELDS")) {
+      return KeyChanges.set(Declarations.columns(cursor));
+    }
+    if (cursor.accept("DROP", "IDENTIFIER", "FIELDS")) {
+      return KeyChanges.dropFields(Declarations.columns(cursor));
+    }
+    if (cursor.accept("DROP", "PRIMARY", "KEY")) {
+      return KeyChanges.drop(cursor.accept("IF", "EXISTS"));
+    }
+    Refusals.clause(cursor);
+    return switch (cursor.oneOf(
+        "ADD", "ALTER", "RENAME", "DROP", "UNDROP", "SET", "UNSET", "WRITE", "CREATE", "REPLACE",
+        "EXECUTE")) {
+      case "ADD" ->
+          Declarations.isConstraintNext(cursor)
+              ? KeyChanges.add(Declarations.primaryKey(cursor))
+              : ColumnChanges.add(cursor);
+      case "ALTER" -> ColumnChanges.alter(cursor);
+      case "RENAME" -> ColumnChanges.rename(cursor);
+      case "DROP" -> ColumnChanges.drop(cursor);
+      case "SET" -> throw cursor.expected("TBLPROPERTIES, COMMENT or IDENTIFIER FIELDS");
+      case "WRITE" -> throw cursor.expected("ORDERED BY or UNORDERED");
+      default -> throw cursor.expected("BRANCH or TAG");
     };
+  }
+
+  private Evolution partitioning() {
+    String verb = cursor.oneOf("ADD", "DROP", "REPLACE");
+    cursor.expect("PARTITION", "FIELD");
+    if (verb.equals("ADD")) {
+      boolean ifNotExists = cursor.accept("IF", "NOT", "EXISTS");
+      String field = Declarations.namedPartitionField(cursor);
+      return Evolution.of(
+              "added partition field " + field, update -> update.addPartitionField(field))
+          .unless(e -> ifNotExists && String.valueOf(e.getMessage()).endsWith("by it already."));
+    }
+    boolean ifExists = cursor.accept("IF", "EXISTS");
+    String field = Declarations.partitionField(cursor);
+    if (verb.equals("DROP")) {
+      return Evolution.of(
+              "dropped partition field " + field, update -> update.dropPartitionField(field))
+          .unless(e -> ifExists && e instanceof NotFoundException);
+    }
+    if (ifExists) {
+      throw cursor.error("REPLACE takes no IF EXISTS. Drop the field, and add the other.");
+    }
+    cursor.expect("WITH");
+    String next = Declarations.namedPartitionField(cursor);
+    return Evolution.of(
+        "replaced partition field " + field + " with " + next,
+        update -> update.dropPartitionField(field).addPartitionField(next));
+  }
+
+  private static Action alter(
+      List<String> name, String done, BiConsumer<Transaction, Call> change) {
+    return Evolution.changing(
+        name,
+        (editor, call) -> {
+          change.accept(editor, call);
+          return done;
+        });
   }
 }

@@ -55,6 +55,18 @@ final class Arguments {
     return requireNonNull(values.get(name));
   }
 
+  String text(String name, Call call) {
+    return get(name).asString(call.parameters());
+  }
+
+  /** A copy in which an argument, if it was given, has another name. */
+  Arguments renamed(String name, String newName) {
+    Arguments copy = new Arguments();
+    copy.values.putAll(values);
+    find(name).ifPresent(value -> copy.values.put(newName, value));
+    return copy;
+  }
+
   Optional<Value> find(String name) {
     return Optional.ofNullable(values.get(name));
   }

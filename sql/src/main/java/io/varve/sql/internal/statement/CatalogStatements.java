@@ -2,8 +2,13 @@ package io.varve.sql.internal.statement;
 
 import io.varve.error.AlreadyExistsException;
 import io.varve.internal.text.Cursor;
+import io.varve.sql.internal.session.Call;
 import io.varve.sql.internal.session.Outcome;
+import io.varve.sql.internal.syntax.Value;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The statements on namespaces, and those that drop, undrop and rename tables. */
@@ -13,12 +18,21 @@ final class CatalogStatements {
   static Action createNamespace(Cursor cursor) {
     boolean ifNotExists = cursor.accept("IF", "NOT", "EXISTS");
     List<String> name = cursor.path();
+    Value comment = cursor.accept("COMMENT") ? Value.parse(cursor) : null;
+    Function<Call, Map<String, String>> given = namespaceProperties(cursor);
     return Action.alone(
         "CREATE NAMESPACE",
         call -> {
           String namespace = call.namespace(name);
+          Map<String, String> properties = new LinkedHashMap<>(given.apply(call));
+          if (properties.keySet().stream().anyMatch("location"::equalsIgnoreCase)) {
+            call.session().requireLocations("The property location");
+          }
+          if (comment != null) {
+            properties.put(Definition.COMMENT, comment.asString(call.parameters()));
+          }
           try {
-            call.catalog().createNamespace(namespace);
+            call.catalog().createNamespace(namespace, properties);
           } catch (AlreadyExistsException e) {
             if (!ifNotExists) {
               throw e;
@@ -29,9 +43,19 @@ final class CatalogStatements {
         });
   }
 
+  private static Function<Call, Map<String, String>> namespaceProperties(Cursor cursor) {
+    if (!cursor.accept("WITH")) {
+      return call -> Map.of();
+    }
+    cursor.oneOf("PROPERTIES", "DBPROPERTIES");
+    return Declarations.properties(cursor);
+  }
+
   static Action dropNamespace(Cursor cursor) {
     boolean ifExists = cursor.accept("IF", "EXISTS");
     List<String> name = cursor.path();
+    cursor.accept("RESTRICT");
+    Refusals.clause(cursor);
     return Action.alone(
         "DROP NAMESPACE",
         call -> {
@@ -48,6 +72,7 @@ final class CatalogStatements {
     boolean ifExists = cursor.accept("IF", "EXISTS");
     List<String> name = Statements.tableName(cursor);
     boolean purge = cursor.accept("PURGE");
+    Refusals.clause(cursor);
     return Action.alone(
         "DROP TABLE",
         call -> {

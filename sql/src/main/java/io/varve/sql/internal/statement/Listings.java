@@ -3,16 +3,22 @@ package io.varve.sql.internal.statement;
 import io.varve.Table;
 import io.varve.history.Snapshot;
 import io.varve.internal.text.Cursor;
+import io.varve.internal.text.Words;
 import io.varve.schema.Schema;
 import io.varve.sql.internal.query.Query;
 import io.varve.sql.internal.query.Rows;
+import io.varve.sql.internal.session.Call;
 import io.varve.sql.internal.session.Outcome;
 import io.varve.sql.internal.syntax.Fragment;
 import io.varve.sql.internal.syntax.QueryParser;
 import io.varve.sql.internal.syntax.Travel;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SHOW and DESCRIBE. */
@@ -20,26 +26,132 @@ final class Listings {
   private Listings() {}
 
   static Action show(Cursor cursor) {
-    return switch (cursor.oneOf("TABLES", "NAMESPACES", "TBLPROPERTIES", "PARTITION")) {
+    String what =
+        cursor.oneOf(
+            "TABLES",
+            "NAMESPACES",
+            "SCHEMAS",
+            "DATABASES",
+            "CREATE",
+            "COLUMNS",
+            "TBLPROPERTIES",
+            "PARTITIONS",
+            "PARTITION",
+            "SORT",
+            "BRANCHES",
+            "TAGS",
+            "FEEDS",
+            "DROPPED",
+            "MIGRATIONS");
+    return switch (what) {
       case "TABLES" -> tables(cursor);
-      case "NAMESPACES" -> call -> names(call.catalog().namespaces());
-      case "TBLPROPERTIES" -> properties(Statements.tableName(cursor));
-      default -> {
-        cursor.expect("FIELDS");
-        List<String> name = Statements.tableName(cursor);
-        yield call -> names(call.handle(name).partitionFields());
+      case "NAMESPACES", "SCHEMAS", "DATABASES" -> namespaces(cursor);
+      case "CREATE" -> {
+        cursor.expect("TABLE");
+        yield ofTable(cursor, ShowCreate::of);
       }
+      case "COLUMNS" -> {
+        cursor.oneOf("FROM", "IN");
+        yield columns(cursor);
+      }
+      case "TBLPROPERTIES" -> ofTable(cursor, table -> properties(table.properties()));
+      case "PARTITIONS" ->
+          ofTable(cursor, table -> Outcome.of(Rows.of(table.inspect("partitions"))));
+      case "PARTITION", "SORT" -> {
+        cursor.expect("FIELDS");
+        yield ofTable(
+            cursor,
+            table -> names(what.equals("SORT") ? table.sortFields() : table.partitionFields()));
+      }
+      case "BRANCHES", "TAGS" -> ofTable(cursor, table -> refs(table, what.equals("BRANCHES")));
+      case "FEEDS" -> ofTable(cursor, table -> names(table.feeds()));
+      case "DROPPED" -> {
+        cursor.expect("TABLES");
+        yield Listings::droppedTables;
+      }
+      default -> Listings::migrations;
     };
   }
 
-  private static Action properties(List<String> name) {
-    return call ->
-        Outcome.of(
-            Rows.of(
-                "key string not null, value string not null",
-                new TreeMap<>(call.handle(name).properties())
-                    .entrySet().stream()
-                        .map(property -> row(property.getKey(), property.getValue()))));
+  private static Action ofTable(Cursor cursor, Function<Table, Outcome> listing) {
+    if (cursor.peek(1).isName() && !cursor.accept("IN")) {
+      cursor.accept("FROM");
+    }
+    List<String> name = Statements.tableName(cursor);
+    return call -> listing.apply(call.readable(name));
+  }
+
+  private static Action namespaces(Cursor cursor) {
+    if (!cursor.accept("IN") && !cursor.accept("FROM")) {
+      return call -> names(call.catalog().namespaces());
+    }
+    List<String> parent = cursor.path();
+    return call -> names(call.catalog().namespaces(call.namespace(parent)));
+  }
+
+  private static Outcome refs(Table table, boolean branches) {
+    return Outcome.of(
+        Rows.of(
+            "name string not null, snapshot_id long not null, max_ref_age string,"
+                + " max_snapshot_age string, min_snapshots int",
+            table.refs().stream()
+                .filter(ref -> ref.isBranch() == branches)
+                .map(
+                    ref ->
+                        row(
+                            ref.name(),
+                            ref.snapshotId(),
+                            age(ref.retention().maxRefAge()),
+                            age(ref.retention().maxSnapshotAge()),
+                            ref.retention().minSnapshots()))));
+  }
+
+  private static @Nullable String age(@Nullable Duration age) {
+    return age == null ? null : Words.duration(age.toMillis());
+  }
+
+  /** A table that is kept for ever has an end that no timestamp holds, so that is text. */
+  private static Outcome droppedTables(Call call) {
+    return Outcome.of(
+        Rows.of(
+            "name string not null, dropped_at timestamptz not null, kept_until string not null",
+            call.catalog().droppedTables().stream()
+                .map(table -> row(table.name(), table.droppedAt(), table.keptUntil().toString()))));
+  }
+
+  private static Outcome migrations(Call call) {
+    return Outcome.of(
+        Rows.of(
+            "name string not null, committed_at timestamptz not null, tables string not null",
+            call.catalog().migrations().stream()
+                .map(run -> row(run.name(), run.committedAt(), String.join(", ", run.tables())))));
+  }
+
+  private static Outcome detail(Table table) {
+    return Outcome.of(
+        Rows.of(
+            "name string not null, comment string, format_version int not null,"
+                + " primary_key string not null, partitioned_by string not null,"
+                + " ordered_by string not null, location string not null,"
+                + " metadata_location string not null",
+            Stream.of(
+                row(
+                    table.name(),
+                    table.properties().get(Definition.COMMENT),
+                    table.formatVersion(),
+                    String.join(", ", KeyChanges.key(table.schema())),
+                    String.join(", ", table.partitionFields()),
+                    String.join(", ", table.sortFields()),
+                    table.location(),
+                    table.metadataLocation()))));
+  }
+
+  private static Outcome properties(Map<String, String> properties) {
+    return Outcome.of(
+        Rows.of(
+            "key string not null, value string not null",
+            new TreeMap<>(properties)
+                .entrySet().stream().map(property -> row(property.getKey(), property.getValue()))));
   }
 
   private static Action tables(Cursor cursor) {
@@ -52,7 +164,18 @@ final class Listings {
 
   static Action describe(Cursor cursor) {
     boolean keyword = !cursor.peek(1).is(".");
-    if (keyword && cursor.accept("HISTORY")) {
+    // A table may be called by any of these words.
+    boolean named =
+        cursor.peek(1).isName() && !cursor.peek(2).is("AS") && !cursor.peek(1).is("FOR");
+    if (named && cursor.accept("DETAIL")) {
+      return ofTable(cursor, Listings::detail);
+    }
+    if (named && cursor.peek().isAny(Statements.NAMESPACE)) {
+      cursor.next();
+      List<String> name = cursor.path();
+      return call -> properties(call.catalog().namespaceProperties(call.namespace(name)));
+    }
+    if (named && cursor.accept("HISTORY")) {
       List<String> name = Statements.tableName(cursor);
       return call -> history(call.catalog().table(call.wholeTable(name)));
     }
@@ -64,6 +187,10 @@ final class Listings {
                   Query.columns(
                       call.session().engine(), call.newText().append(query), call::scan)));
     }
+    return columns(cursor);
+  }
+
+  private static Action columns(Cursor cursor) {
     List<String> name = Statements.tableName(cursor);
     Travel travel = Travel.parseIfPresent(cursor);
     return call -> columns(call.scan(name, travel).schema());

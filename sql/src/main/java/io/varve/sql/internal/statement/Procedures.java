@@ -1,7 +1,6 @@
 package io.varve.sql.internal.statement;
 
 import io.varve.Table;
-import io.varve.history.At;
 import io.varve.history.Commit;
 import io.varve.history.Snapshot;
 import io.varve.internal.text.Cursor;
@@ -14,6 +13,7 @@ import io.varve.maintenance.Maintenance;
 import io.varve.maintenance.OptimizeOptions;
 import io.varve.maintenance.Report;
 import io.varve.maintenance.RewriteReport;
+import io.varve.maintenance.Verification;
 import io.varve.schema.Type;
 import io.varve.sql.internal.query.Rows;
 import io.varve.sql.internal.session.Call;
@@ -22,6 +22,8 @@ import io.varve.sql.internal.session.Points;
 import io.varve.sql.internal.syntax.Travel;
 import io.varve.sql.internal.syntax.Value;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,70 +33,117 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** ALTER TABLE ... EXECUTE, and VACUUM. */
+/** The procedures on one table: ALTER TABLE ... EXECUTE, OPTIMIZE and VACUUM. */
 final class Procedures {
+  static final String DRY_RUN = "dry_run";
+  static final String OLDER_THAN = "older_than";
   private static final String RETENTION = "retention_threshold";
   private static final String FORCE = "force";
-  private static final String DRY_RUN = "dry_run";
+  private static final String SNAPSHOT = "snapshot_id";
+
+  /** What a procedure does. */
+  interface Body {
+    Outcome run(Table table, Arguments arguments, Call call);
+  }
+
+  /** The first {@code required} of the arguments must be given. */
+  record Procedure(String name, int required, List<String> arguments, Body body) {
+    Procedure(String name, Body body, int required, String... arguments) {
+      this(name, required, List.of(arguments), body);
+    }
+  }
+
+  private static final List<Procedure> ALL =
+      List.of(
+          new Procedure(
+              "optimize",
+              Procedures::optimize,
+              0,
+              "filter",
+              "sort_by",
+              "target_file_size",
+              "rewrite_all",
+              DRY_RUN),
+          new Procedure("rewrite_manifests", Procedures::rewriteManifests, 0, DRY_RUN),
+          new Procedure(
+              "expire_snapshots",
+              Procedures::expire,
+              0,
+              RETENTION,
+              FORCE,
+              DRY_RUN,
+              "retain_last",
+              "clean_expired_metadata",
+              OLDER_THAN),
+          new Procedure(
+              "remove_orphan_files",
+              Procedures::removeOrphans,
+              0,
+              RETENTION,
+              FORCE,
+              DRY_RUN,
+              OLDER_THAN),
+          erasure("erase_column", "column", Maintenance::eraseColumn),
+          erasure("erase_rows", "filter", Maintenance::eraseRows),
+          new Procedure("take_ownership", Procedures::takeOwnership, 0, DRY_RUN),
+          new Procedure("verify", Procedures::verify, 0, "deep"),
+          new Procedure("import_parquet", Procedures::importParquet, 1, "file", "in_place"),
+          rollback("rollback_to_snapshot", SNAPSHOT, Travel.Kind.VERSION),
+          rollback("rollback_to_timestamp", "timestamp", Travel.Kind.TIMESTAMP),
+          new Procedure("fast_forward", Procedures::fastForward, 1, "branch"),
+          new Procedure("cherry_pick", Procedures::cherryPick, 1, SNAPSHOT));
 
   private Procedures() {}
 
-  /** A procedure whose arguments have been parsed. */
-  private interface Procedure {
-    Outcome run(Table table, Call call);
+  static Stream<String> names() {
+    return ALL.stream().map(Procedure::name);
   }
 
-  static Action execute(Cursor cursor, List<String> name) {
-    String procedure =
-        cursor.oneOf(
-            "optimize",
-            "rewrite_manifests",
-            "expire_snapshots",
-            "remove_orphan_files",
-            "erase_column",
-            "erase_rows",
-            "take_ownership",
-            "rollback_to_snapshot",
-            "rollback_to_timestamp",
-            "fast_forward",
-            "cherry_pick");
-    Procedure parsed =
-        switch (procedure) {
-          case "optimize" ->
-              optimize(
-                  Arguments.parse(
-                      cursor, 0, "filter", "sort_by", "target_file_size", "rewrite_all", DRY_RUN));
-          case "rewrite_manifests" -> rewriteManifests(Arguments.parse(cursor, 0, DRY_RUN));
-          case "expire_snapshots" ->
-              expire(
-                  Arguments.parse(
-                      cursor,
-                      0,
-                      RETENTION,
-                      FORCE,
-                      DRY_RUN,
-                      "retain_last",
-                      "clean_expired_metadata"));
-          case "remove_orphan_files" ->
-              removeOrphans(Arguments.parse(cursor, 0, RETENTION, FORCE, DRY_RUN));
-          case "erase_column" -> erase(cursor, "column", Maintenance::eraseColumn);
-          case "erase_rows" -> erase(cursor, "filter", Maintenance::eraseRows);
-          case "take_ownership" -> takeOwnership(Arguments.parse(cursor, 0, DRY_RUN));
-          case "rollback_to_snapshot" -> rollback(Travel.Kind.VERSION, only(cursor, "snapshot_id"));
-          case "rollback_to_timestamp" ->
-              rollback(Travel.Kind.TIMESTAMP, only(cursor, "timestamp"));
-          case "fast_forward" -> fastForward(only(cursor, "branch"));
-          default -> cherryPick(only(cursor, "snapshot_id"));
-        };
-    return Action.alone(procedure, call -> parsed.run(call.handle(name), call));
+  static Procedure named(String name) {
+    return ALL.stream()
+        .filter(procedure -> procedure.name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  static Action execute(Cursor cursor, List<String> table) {
+    Procedure procedure = named(cursor.oneOf(names().toArray(String[]::new)));
+    Arguments arguments =
+        Arguments.parse(cursor, procedure.required(), procedure.arguments().toArray(String[]::new));
+    return Action.alone(
+        procedure.name(), call -> procedure.body().run(call.handle(table), arguments, call));
+  }
+
+  /** Its WHERE is one of Varve's own filters, which picks files. */
+  static Action optimize(Cursor cursor) {
+    if (cursor.peek(1).isName() && !cursor.peek(1).is("WHERE")) {
+      cursor.accept("TABLE");
+    }
+    List<String> table = Statements.tableName(cursor);
+    OptimizeOptions all = OptimizeOptions.defaults();
+    OptimizeOptions options = cursor.accept("WHERE") ? all.where(filter(cursor)) : all;
+    Refusals.clause(cursor);
+    return Action.alone(
+        "OPTIMIZE",
+        call -> rewritten(maintenance(call.handle(table), call, false, false).optimize(options)));
+  }
+
+  private static String filter(Cursor cursor) {
+    int start = cursor.peek().start();
+    while (!cursor.atEnd() && !cursor.at("ZORDER", "BY")) {
+      if (cursor.peek().kind() == Token.Kind.PARAMETER) {
+        throw cursor.error(
+            "give the whole filter as a parameter, in EXECUTE optimize(filter => ?)");
+      }
+      cursor.next();
+    }
+    return cursor.source().text().substring(start, cursor.peek().start());
   }
 
   static Action vacuum(Cursor cursor) {
     List<String> name = Statements.tableName(cursor);
-    Value hours = cursor.accept("RETAIN") ? Value.parse(cursor) : null;
-    if (hours != null) {
-      cursor.expect("HOURS");
-    }
+    Value amount = cursor.accept("RETAIN") ? Value.parse(cursor) : null;
+    ChronoUnit unit = amount == null ? ChronoUnit.HOURS : RefStatements.unit(cursor);
     boolean forceFirst = cursor.accept("FORCE");
     boolean dryRun = cursor.accept("DRY", "RUN");
     boolean force = forceFirst || cursor.accept("FORCE");
@@ -104,10 +153,10 @@ final class Procedures {
           Maintenance maintenance =
               maintenance(call.catalog().table(call.wholeTable(name)), call, force, dryRun);
           return cleanup(
-              hours == null
+              amount == null
                   ? maintenance.vacuum()
                   : maintenance.vacuum(
-                      Duration.ofHours((Integer) hours.as(Type.INT, call.parameters()))),
+                      Duration.of((Integer) amount.as(Type.INT, call.parameters()), unit)),
               dryRun);
         });
   }
@@ -116,35 +165,25 @@ final class Procedures {
     return outcome(report, List.of());
   }
 
-  private static Value only(Cursor cursor, String name) {
-    return Arguments.parse(cursor, 1, name).get(name);
-  }
-
-  private static Procedure optimize(Arguments arguments) {
-    return (table, call) -> {
-      List<@Nullable Object> parameters = call.parameters();
-      OptimizeOptions all =
-          arguments.isSet("rewrite_all", call)
-              ? OptimizeOptions.defaults().rewritingAll()
-              : OptimizeOptions.defaults();
-      OptimizeOptions filtered =
-          arguments
-              .find("filter")
-              .map(filter -> all.where(filter.asString(parameters)))
-              .orElse(all);
-      OptimizeOptions sorted =
-          arguments
-              .find("sort_by")
-              .map(fields -> filtered.sortedBy(sortFields(fields.asString(parameters))))
-              .orElse(filtered);
-      OptimizeOptions sized =
-          arguments
-              .find("target_file_size")
-              .map(size -> sorted.withTargetFileSize(size.asLong(parameters)))
-              .orElse(sorted);
-      RewriteReport report = maintenance(table, call, arguments).optimize(sized);
-      return outcome(report, report.commits());
-    };
+  private static Outcome optimize(Table table, Arguments arguments, Call call) {
+    List<@Nullable Object> parameters = call.parameters();
+    OptimizeOptions all =
+        arguments.isSet("rewrite_all", call)
+            ? OptimizeOptions.defaults().rewritingAll()
+            : OptimizeOptions.defaults();
+    OptimizeOptions filtered =
+        arguments.find("filter").map(filter -> all.where(filter.asString(parameters))).orElse(all);
+    OptimizeOptions sorted =
+        arguments
+            .find("sort_by")
+            .map(fields -> filtered.sortedBy(sortFields(fields.asString(parameters))))
+            .orElse(filtered);
+    OptimizeOptions sized =
+        arguments
+            .find("target_file_size")
+            .map(size -> sorted.withTargetFileSize(size.asLong(parameters)))
+            .orElse(sorted);
+    return rewritten(maintenance(table, call, arguments).optimize(sized));
   }
 
   /** Splits at the commas outside quotes and parentheses. */
@@ -169,74 +208,95 @@ final class Procedures {
     return fields.toArray(String[]::new);
   }
 
-  private static Procedure rewriteManifests(Arguments arguments) {
-    return (table, call) -> {
-      RewriteReport report = maintenance(table, call, arguments).rewriteManifests();
-      return outcome(report, report.commits());
-    };
+  private static Outcome rewriteManifests(Table table, Arguments arguments, Call call) {
+    return rewritten(maintenance(table, call, arguments).rewriteManifests());
   }
 
-  private static Procedure expire(Arguments arguments) {
-    return (table, call) -> {
-      ExpiryOptions usual =
-          arguments.isSet("clean_expired_metadata", call)
-              ? ExpiryOptions.defaults().droppingUnusedSchemas()
-              : ExpiryOptions.defaults();
-      ExpiryOptions aged = retention(arguments, call).map(usual::withRetention).orElse(usual);
-      ExpiryOptions counted =
-          arguments
-              .find("retain_last")
-              .map(count -> aged.withMinSnapshots((Integer) count.as(Type.INT, call.parameters())))
-              .orElse(aged);
-      return cleanup(
-          maintenance(table, call, arguments).expireSnapshots(counted),
-          arguments.isSet(DRY_RUN, call));
-    };
+  private static Outcome expire(Table table, Arguments arguments, Call call) {
+    ExpiryOptions usual =
+        arguments.isSet("clean_expired_metadata", call)
+            ? ExpiryOptions.defaults().droppingUnusedSchemas()
+            : ExpiryOptions.defaults();
+    ExpiryOptions aged =
+        cutoff(arguments, call)
+            .map(usual::olderThan)
+            .or(() -> retention(arguments, call).map(usual::withRetention))
+            .orElse(usual);
+    ExpiryOptions counted =
+        arguments
+            .find("retain_last")
+            .map(count -> aged.withMinSnapshots((Integer) count.as(Type.INT, call.parameters())))
+            .orElse(aged);
+    return cleanup(
+        maintenance(table, call, arguments).expireSnapshots(counted),
+        arguments.isSet(DRY_RUN, call));
   }
 
-  private static Procedure removeOrphans(Arguments arguments) {
-    return (table, call) -> {
-      Maintenance maintenance = maintenance(table, call, arguments);
-      return cleanup(
-          retention(arguments, call)
-              .map(maintenance::removeOrphanFiles)
-              .orElseGet(maintenance::removeOrphanFiles),
-          arguments.isSet(DRY_RUN, call));
-    };
+  private static Outcome removeOrphans(Table table, Arguments arguments, Call call) {
+    Maintenance maintenance = maintenance(table, call, arguments);
+    return cleanup(
+        cutoff(arguments, call)
+            .map(time -> Duration.between(time, Instant.now()))
+            .or(() -> retention(arguments, call))
+            .map(maintenance::removeOrphanFiles)
+            .orElseGet(maintenance::removeOrphanFiles),
+        arguments.isSet(DRY_RUN, call));
   }
 
-  private static Procedure erase(
-      Cursor cursor, String what, BiFunction<Maintenance, String, ErasureReport> erasure) {
-    Arguments arguments = Arguments.parse(cursor, 1, what, FORCE, DRY_RUN);
-    return (table, call) -> {
-      ErasureReport report =
-          erasure.apply(
-              maintenance(table, call, arguments), arguments.get(what).asString(call.parameters()));
-      return outcome(report, report.commits());
-    };
+  private static Procedure erasure(
+      String name, String what, BiFunction<Maintenance, String, ErasureReport> erasure) {
+    Body body =
+        (table, arguments, call) -> {
+          ErasureReport report =
+              erasure.apply(maintenance(table, call, arguments), arguments.text(what, call));
+          return outcome(report, report.commits());
+        };
+    return new Procedure(name, body, 1, what, FORCE, DRY_RUN);
   }
 
-  private static Procedure takeOwnership(Arguments arguments) {
-    return (table, call) -> outcome(maintenance(table, call, arguments).takeOwnership());
+  private static Outcome takeOwnership(Table table, Arguments arguments, Call call) {
+    return outcome(maintenance(table, call, arguments).takeOwnership());
   }
 
-  private static Procedure rollback(Travel.Kind kind, Value to) {
-    return (table, call) ->
-        moved(table, "rolled back", table.rollback(call.point(new Travel(kind, to), table)));
+  /** Gives a row for each damaged or missing file. */
+  private static Outcome verify(Table table, Arguments arguments, Call call) {
+    Maintenance maintenance = maintenance(table, call, arguments);
+    Verification found =
+        arguments.isSet("deep", call) ? maintenance.verifyDeep() : maintenance.verify();
+    return new Outcome(
+        Rows.of(
+            "file string not null, problem string not null",
+            found.problems().stream().map(one -> Listings.row(one.file(), one.message()))),
+        List.of(),
+        outcome(found).messages());
   }
 
-  private static Procedure fastForward(Value branch) {
-    return (table, call) ->
-        moved(table, "fast-forwarded", table.fastForward(branch.asString(call.parameters())));
+  private static Outcome importParquet(Table table, Arguments arguments, Call call) {
+    call.session().engine().requireFileAccess();
+    List<String> files = List.of(arguments.text("file", call));
+    return Outcome.of(
+        arguments.isSet("in_place", call)
+            ? table.importParquetInPlace(files)
+            : table.importParquet(files));
   }
 
-  private static Procedure cherryPick(Value snapshot) {
-    return (table, call) -> {
-      At at = Points.resolve(new Travel(Travel.Kind.VERSION, snapshot), table, call.parameters());
-      Snapshot picked =
-          table.scan(at).snapshot().orElseThrow(() -> snapshot.error("it names no snapshot"));
-      return Outcome.of(table.cherryPick(picked.id()));
-    };
+  private static Procedure rollback(String name, String to, Travel.Kind kind) {
+    Body body =
+        (table, arguments, call) ->
+            moved(
+                table,
+                "rolled back",
+                table.rollback(call.point(new Travel(kind, arguments.get(to)), table)));
+    return new Procedure(name, body, 1, to);
+  }
+
+  private static Outcome fastForward(Table table, Arguments arguments, Call call) {
+    return moved(table, "fast-forwarded", table.fastForward(arguments.text("branch", call)));
+  }
+
+  private static Outcome cherryPick(Table table, Arguments arguments, Call call) {
+    Snapshot picked = Points.snapshot(arguments.get(SNAPSHOT), table, call.parameters());
+    return Outcome.of(table.cherryPick(picked.id()));
   }
 
   private static Outcome moved(Table table, String how, Snapshot head) {
@@ -248,6 +308,14 @@ final class Procedures {
     return arguments.find(RETENTION).map(text -> text.asDuration(call.parameters()));
   }
 
+  private static Optional<Instant> cutoff(Arguments arguments, Call call) {
+    Optional<Value> time = arguments.find(OLDER_THAN);
+    if (time.isPresent() && arguments.find(RETENTION).isPresent()) {
+      throw time.get().error("give " + OLDER_THAN + " or " + RETENTION + ", not both");
+    }
+    return time.map(value -> value.asInstant(call.parameters()));
+  }
+
   private static Maintenance maintenance(Table table, Call call, Arguments arguments) {
     return maintenance(table, call, arguments.isSet(FORCE, call), arguments.isSet(DRY_RUN, call));
   }
@@ -256,6 +324,10 @@ final class Procedures {
     Maintenance watched = table.maintenance().withProgress(call.session().progress());
     Maintenance forced = force ? watched.force() : watched;
     return dryRun ? forced.dryRun() : forced;
+  }
+
+  private static Outcome rewritten(RewriteReport report) {
+    return outcome(report, report.commits());
   }
 
   /** A dry run lists what would go. */

@@ -15,6 +15,9 @@ final class Requests {
 
   /** The cursor holds just the request: a statement without its brackets, or a function call. */
   static Relation.Computed rows(Cursor cursor, Call call) {
+    if (cursor.accept("table_changes")) {
+      return TableChanges.parse(cursor, call);
+    }
     Action listing =
         cursor.oneOf("SHOW", "DESCRIBE", "DESC").equals("SHOW")
             ? Listings.show(cursor)

@@ -7,16 +7,20 @@ import io.varve.sql.internal.session.Outcome;
 import io.varve.sql.internal.syntax.Fragment;
 import io.varve.sql.internal.syntax.QueryParser;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Tells statements apart by their first words. */
 public final class Statements {
+  static final Set<String> NAMESPACE = Set.of("namespace", "schema", "database");
+
   private Statements() {}
 
   /** Parses the tokens of one statement. */
   public static Parsed parse(Source source, List<Token> tokens) {
     Cursor cursor = new Cursor(source, tokens);
+    Refusals.statement(cursor);
     Action reading = reading(cursor);
     Action action = reading == null ? writing(cursor) : reading;
     cursor.expectEnd();
@@ -31,10 +35,12 @@ public final class Statements {
 
   private static @Nullable Action reading(Cursor cursor) {
 
-    if (cursor.accept("COMMIT")) {
+    if (cursor.accept("COMMIT") || cursor.accept("END")) {
+      transaction(cursor);
       return call -> call.session().commit();
     }
-    if (cursor.accept("ROLLBACK")) {
+    if (cursor.accept("ROLLBACK") || cursor.accept("ABORT")) {
+      transaction(cursor);
       return call -> call.session().rollback();
     }
     if (cursor.accept("USE")) {
@@ -45,6 +51,9 @@ public final class Statements {
     }
     if (cursor.accept("DESCRIBE") || cursor.accept("DESC")) {
       return Listings.describe(cursor);
+    }
+    if (cursor.accept("COPY")) {
+      return Copy.parse(cursor);
     }
     if (!QueryParser.isNext(cursor)) {
       return null;
@@ -67,7 +76,7 @@ public final class Statements {
   private static Action writing(Cursor cursor) {
     // A transaction cannot move to another catalog, so it must begin on one that can be written.
     if (cursor.accept("BEGIN") || cursor.accept("START", "TRANSACTION")) {
-      cursor.accept("TRANSACTION");
+      transaction(cursor);
       return call -> call.session().begin();
     }
     Token first = cursor.peek();
@@ -79,8 +88,14 @@ public final class Statements {
       case "delete" -> RowStatements.delete(cursor);
       case "merge" -> RowStatements.merge(cursor);
       case "truncate" -> RowStatements.truncate(cursor);
-      case "create" ->
-          isTable(cursor) ? CreateTable.parse(cursor) : CatalogStatements.createNamespace(cursor);
+      case "create" -> create(cursor);
+      case "replace" -> {
+        cursor.expect("TABLE");
+        yield CreateTable.replace(cursor, /* mustExist= */ true);
+      }
+      case "comment" -> AlterTable.comment(cursor);
+      case "call" -> Calls.parse(cursor);
+      case "optimize" -> Procedures.optimize(cursor);
       case "drop" ->
           isTable(cursor)
               ? CatalogStatements.dropTable(cursor)
@@ -92,14 +107,29 @@ public final class Statements {
       default -> {
         cursor.rewind(start);
         throw cursor.expected(
-            "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, UNDROP, RESTORE, VACUUM, SHOW,"
+            "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, UNDROP, COMMENT, RESTORE,"
+                + " OPTIMIZE, VACUUM, CALL, COPY, EXPLAIN, USE, SHOW,"
                 + " DESCRIBE, BEGIN, COMMIT or ROLLBACK");
       }
     };
   }
 
+  private static void transaction(Cursor cursor) {
+    if (!cursor.accept("TRANSACTION")) {
+      cursor.accept("WORK");
+    }
+  }
+
+  private static Action create(Cursor cursor) {
+    if (cursor.accept("OR", "REPLACE")) {
+      cursor.expect("TABLE");
+      return CreateTable.replace(cursor, /* mustExist= */ false);
+    }
+    return isTable(cursor) ? CreateTable.parse(cursor) : CatalogStatements.createNamespace(cursor);
+  }
+
   private static boolean isTable(Cursor cursor) {
-    return cursor.oneOf("TABLE", "NAMESPACE", "SCHEMA").equals("TABLE");
+    return cursor.oneOf("TABLE", "NAMESPACE", "SCHEMA", "DATABASE").equals("TABLE");
   }
 
   /** A table's name, which {@link io.varve.sql.internal.session.Call} resolves. */

@@ -40,7 +40,7 @@ public final class QueryParser {
               + " tablesample pivot unpivot for set");
 
   /** The table functions whose rows Varve computes. */
-  private static final Set<String> OWN_FUNCTIONS = Set.of();
+  private static final Set<String> OWN_FUNCTIONS = Set.of("table_changes");
 
   /** The words after DESCRIBE that make it Varve's statement, and not DuckDB's. */
   private static final Set<String> OWN_DESCRIPTIONS = words("history detail");
@@ -76,6 +76,11 @@ public final class QueryParser {
       throw cursor.error("this bracket closes nothing");
     }
     return query;
+  }
+
+  /** What stands in brackets, up to the one that closes them. */
+  public static Fragment subquery(Cursor cursor) {
+    return parse(cursor, Set.of(), true);
   }
 
   /** An expression, which runs to a comma, a closing bracket, WHERE or the end. */

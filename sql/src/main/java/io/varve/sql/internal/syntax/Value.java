@@ -115,7 +115,8 @@ public record Value(Source source, Kind kind, String text, int start) {
     return new InvalidInputException(source.describe(start, "Bad value", problem));
   }
 
-  private @Nullable Object given(List<@Nullable Object> parameters) {
+  /** The parameter's value, or else the literal's text or bytes. */
+  public @Nullable Object given(List<@Nullable Object> parameters) {
     if (kind == Kind.PARAMETER) {
       return parameters.get(Integer.parseInt(text) - 1);
     }
