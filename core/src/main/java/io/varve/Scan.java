@@ -133,4 +133,9 @@ public interface Scan {
    * give its rows.
    */
   List<ScanTask> tasks(long targetBytes);
+
+  /** Plans the files, for a query engine. Empty for a metadata table, and with a limit. */
+  default Optional<ScanPlan> plan() {
+    return Optional.empty();
+  }
 }

@@ -37,7 +37,8 @@ public final class Main {
           new LongCells(),
           new CleanUp(),
           new RowErasure(),
-          new SqlQueries());
+          new SqlQueries(),
+          new TpchQueries());
 
   private Main() {}
 

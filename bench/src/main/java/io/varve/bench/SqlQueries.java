@@ -41,11 +41,7 @@ final class SqlQueries implements Benchmark {
   @Override
   public void run(Bench bench) throws SQLException {
     Table table = bench.cache().varve(Line.table(bench));
-    String files =
-        table.inspect("files").toList().stream()
-            .map(file -> Locations.path(requireNonNull(file.get("file_path", String.class))))
-            .map(path -> "'" + path.toString().replace("'", "''") + "'")
-            .collect(Collectors.joining(", ", "read_parquet([", "])"));
+    String files = files(table);
     try (SqlSession session = SqlSession.open(bench.cache().varve());
         Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
       for (String key : keys()) {
@@ -62,12 +58,20 @@ final class SqlQueries implements Benchmark {
     }
   }
 
-  private static long checksum(SqlSession session, String query) {
+  /** How DuckDB alone reads a table. */
+  static String files(Table table) {
+    return table.inspect("files").toList().stream()
+        .map(file -> Locations.path(requireNonNull(file.get("file_path", String.class))))
+        .map(path -> "'" + path.toString().replace("'", "''") + "'")
+        .collect(Collectors.joining(", ", "read_parquet([", "])"));
+  }
+
+  static long checksum(SqlSession session, String query) {
     return checksum(
         session.execute(query).toList().stream().flatMap(row -> row.values().stream()).toList());
   }
 
-  private static long checksum(Connection duckDb, String query) {
+  static long checksum(Connection duckDb, String query) {
     try (Statement statement = duckDb.createStatement();
         ResultSet rows = statement.executeQuery(query)) {
       List<@Nullable Object> values = new ArrayList<>();

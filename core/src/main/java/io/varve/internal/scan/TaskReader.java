@@ -222,7 +222,7 @@ public final class TaskReader {
         file,
         split.location(),
         new FileFormat.ReadRequest(
-            read, pushed, constants(file, read), mapping, false, true, loose),
+            read, pushed, constants(metadata, file, read), mapping, false, true, loose),
         // Other scans spend their time on rows, and would only crowd the manifests out.
         pushed.tests().anyMatch(Condition.Test::isEquality)
             ? new EntryCache(context.cache(), split.location(), split.task().entry().snapshotId())
@@ -238,7 +238,8 @@ public final class TaskReader {
     return rows == null ? narrow : narrow.take(rows);
   }
 
-  private Map<Integer, @Nullable Object> constants(ContentFile file, Schema schema) {
+  static Map<Integer, @Nullable Object> constants(
+      TableMetadata metadata, ContentFile file, Schema schema) {
     Partition partition = file.partition();
     Map<Integer, @Nullable Object> constants = new HashMap<>();
     List<PartitionSpec.PartitionField> fields = metadata.spec(partition.specId()).fields();

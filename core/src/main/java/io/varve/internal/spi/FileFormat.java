@@ -115,9 +115,30 @@ public interface FileFormat {
     /** Every row group, in order. */
     List<RowGroup> rowGroups();
 
+    /**
+     * Reads every row, to find the requested top-level fields that any reader would take alike. The
+     * request has no filter.
+     *
+     * @param meanwhile is called for each batch, on any thread
+     */
+    default Plain plain(Executor executor, Runnable meanwhile) {
+      return new Plain("", Map.of());
+    }
+
     @Override
     void close();
   }
+
+  /**
+   * See {@link Reader#plain}.
+   *
+   * @param layout spells the file's whole schema
+   * @param columns by field ID
+   */
+  record Plain(String layout, Map<Integer, PlainColumn> columns) {}
+
+  /** A place among a file's top-level columns, or else -1 and the stored value of every row. */
+  record PlainColumn(int position, @Nullable Object constant) {}
 
   /** A part of a file that is read by one thread at a time. */
   interface RowGroup {

@@ -2,6 +2,7 @@ package io.varve.internal.table;
 
 import io.varve.Explanation;
 import io.varve.Scan;
+import io.varve.ScanPlan;
 import io.varve.ScanTask;
 import io.varve.data.Batch;
 import io.varve.data.Row;
@@ -169,6 +170,13 @@ final class RefinedScan implements Scan {
           "A task's size cannot be " + targetBytes + " bytes. Give a positive size.");
     }
     return source.tasks(selected, condition, limit, targetBytes);
+  }
+
+  @Override
+  public Optional<ScanPlan> plan() {
+    return limit == NO_LIMIT
+        ? source.plan(new ScanRun(source.context(), timeout), schema, condition)
+        : Optional.empty();
   }
 
   private <T> Stream<T> stream(Schema read, Function<VectorBatch, List<T>> elements) {

@@ -72,6 +72,17 @@ final class ScanRun {
     };
   }
 
+  /** A step before the rows, whose failure ends the run. */
+  <T> T reading(Supplier<T> step) {
+    return orFail("read", step);
+  }
+
+  /** Ends a run whose files another reader has read. */
+  void readElsewhere(long given) {
+    rows = given;
+    end("read", null);
+  }
+
   private <T extends @Nullable Object> T orFail(String operation, Supplier<T> work) {
     try {
       return work.get();

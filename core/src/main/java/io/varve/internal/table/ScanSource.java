@@ -1,6 +1,7 @@
 package io.varve.internal.table;
 
 import io.varve.Explanation;
+import io.varve.ScanPlan;
 import io.varve.ScanTask;
 import io.varve.internal.condition.Condition;
 import io.varve.internal.context.TableContext;
@@ -9,6 +10,7 @@ import io.varve.internal.vector.BatchSource;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The rows behind a {@link RefinedScan}: a snapshot or a metadata table. */
@@ -46,4 +48,8 @@ interface ScanSource {
 
   /** {@code selected} are the IDs of the fields to give. */
   List<ScanTask> tasks(List<Integer> selected, Condition condition, long limit, long targetBytes);
+
+  default Optional<ScanPlan> plan(ScanRun run, Schema schema, Condition condition) {
+    return Optional.empty();
+  }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.varve.Explanation;
 import io.varve.Scan;
+import io.varve.ScanPlan;
 import io.varve.ScanTask;
 import io.varve.data.Batch;
 import io.varve.error.InvalidInputException;
@@ -178,6 +179,12 @@ public final class SnapshotScan implements ScanSource {
         Split.pack(files, limit == RefinedScan.NO_LIMIT ? targetBytes : Long.MAX_VALUE);
     return PortableTask.of(
         context, metadata, point.schema().id(), selected, condition, limit, groups);
+  }
+
+  @Override
+  public Optional<ScanPlan> plan(ScanRun run, Schema schema, Condition condition) {
+    List<FileTask> tasks = run.reading(() -> plan(run.context(), condition));
+    return Optional.of(new SnapshotPlan(run, metadata, point.snapshot(), schema, condition, tasks));
   }
 
   private List<FileTask> plan(TableContext reading, Condition condition) {

@@ -13,6 +13,7 @@ import io.varve.parquet.internal.file.ParquetFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A file opened for one request. What it works out once serves all row groups and threads. */
@@ -53,6 +54,12 @@ public final class ParquetReader implements FileFormat.Reader {
       groups.add(new Group(index));
     }
     return groups;
+  }
+
+  @Override
+  public FileFormat.Plain plain(Executor executor, Runnable meanwhile) {
+    return new PlainColumns(file, sources)
+        .find(request.schema().fields(), rowGroups(), executor, meanwhile);
   }
 
   @Override

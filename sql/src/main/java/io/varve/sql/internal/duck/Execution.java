@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.varve.ScanPlan;
 import io.varve.arrow.internal.ArrowBatches;
 import io.varve.data.Batch;
 import io.varve.error.InvalidInputException;
@@ -17,6 +18,7 @@ import io.varve.schema.Schema;
 import io.varve.sql.internal.duck.DuckErrors.Prefix;
 import io.varve.sql.internal.syntax.TypeParser;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,6 +27,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,10 +50,13 @@ import org.slf4j.LoggerFactory;
 public final class Execution implements AutoCloseable {
   private static final String SELECT_ALL = "SELECT * FROM (";
 
-  private final DuckDBConnection connection;
+  private final Databases databases;
+  private final Route route;
   private final BufferAllocator allocator;
   private final Consumer<Execution> onClose;
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
+  private final Set<String> views = new HashSet<>();
+  private final List<ScanPlan> plans = new ArrayList<>();
   private final Infinities infinities = new Infinities();
   private final TypedVariants typedVariants = new TypedVariants();
   private volatile @Nullable PreparedStatement statement;
@@ -58,10 +64,17 @@ public final class Execution implements AutoCloseable {
   private volatile @Nullable Duration exceeded;
   private @Nullable Future<?> alarm;
   private @Nullable ArrowReader result;
+  private DuckDBConnection connection;
   private boolean readsVariants;
+  private boolean toldTime;
+  private boolean moved;
 
-  Execution(DuckDBConnection connection, BufferAllocator allocator, Consumer<Execution> onClose) {
-    this.connection = connection;
+  Execution(
+      Databases databases, Route route, BufferAllocator allocator, Consumer<Execution> onClose)
+      throws SQLException {
+    this.databases = databases;
+    this.route = route;
+    this.connection = databases.connect();
     this.allocator = allocator;
     this.onClose = onClose;
   }
@@ -73,6 +86,80 @@ public final class Execution implements AutoCloseable {
     Feed feed = new Feed(schema, batches, allocator, this::checkCancelled, this::noteSupplied);
     feeds.put(view, feed);
     connection.registerArrowStream(view, feed.exported());
+    views.add(view);
+  }
+
+  /** Makes a view of files, after {@link #moveToFiles}. The plan is closed with the connection. */
+  public void supply(String view, FileView files, ScanPlan plan) {
+    plans.add(plan);
+    String deleted = view + " deleted";
+    if (files.hasDeletedRows()) {
+      supply(deleted, FileView.DELETED, files::deletedRows);
+      materialize(deleted);
+    }
+    define(view, files.sql(deleted));
+  }
+
+  /** Makes a view of a query of Varve's own. */
+  public void define(String view, String query) {
+    try {
+      prepare("CREATE TEMP VIEW " + Identifiers.quote(view) + " AS " + query, List.of()).execute();
+      views.add(view);
+    } catch (SQLException e) {
+      throw failure(e, null, Prefix.of(""));
+    }
+  }
+
+  public boolean has(String view) {
+    return views.contains(view);
+  }
+
+  public Route route() {
+    return route;
+  }
+
+  /**
+   * Starts over, without views, in the DuckDB that can open the files under these directories. No
+   * text of the user's may run there unless it is known to name no file.
+   */
+  public void moveToFiles(Set<Path> directories) {
+    try {
+      moveTo(databases.connectReaching(directories));
+      moved = true;
+    } catch (SQLException e) {
+      throw failure(e, null, Prefix.of(""));
+    }
+  }
+
+  public boolean reaches(Set<Path> directories) {
+    return databases.reaches(directories);
+  }
+
+  public boolean hasMoved() {
+    return moved;
+  }
+
+  /** Starts over, without views, in the DuckDB in which it began. */
+  public void moveBack() {
+    try {
+      moveTo(databases.connect());
+      moved = false;
+    } catch (SQLException e) {
+      throw failure(e, null, Prefix.of(""));
+    }
+  }
+
+  private void moveTo(DuckDBConnection next) {
+    try {
+      disconnect();
+    } finally {
+      connection = next;
+    }
+  }
+
+  /** Whether {@link #now} has been asked. */
+  public boolean hasToldTime() {
+    return toldTime;
   }
 
   private void noteSupplied(VectorBatch batch) {
@@ -116,6 +203,7 @@ public final class Execution implements AutoCloseable {
 
   /** The value that {@code now()} has in every query on this connection. */
   public Instant now() {
+    toldTime = true;
     try (ResultSet rows = prepare("SELECT epoch_us(now())", List.of()).executeQuery()) {
       rows.next();
       return Instant.EPOCH.plus(rows.getLong(1), ChronoUnit.MICROS);
@@ -134,12 +222,12 @@ public final class Execution implements AutoCloseable {
   /** Turns into tables the views that DuckDB's plan for a query would scan more than once. */
   public void materializeRescanned(SqlText query) {
     while (!feeds.isEmpty()) {
-      List<String> views = rescanned(query);
-      if (views.isEmpty()) {
+      List<String> again = rescanned(query);
+      if (again.isEmpty()) {
         return;
       }
       // A table in place of a view may change the plan for the others.
-      views.forEach(this::materialize);
+      again.forEach(this::materialize);
     }
   }
 
@@ -289,13 +377,25 @@ public final class Execution implements AutoCloseable {
     if (alarm != null) {
       alarm.cancel(false);
     }
-    try (connection) {
+    try {
+      disconnect();
+    } finally {
+      onClose.accept(this);
+    }
+  }
+
+  private void disconnect() {
+    DuckDBConnection ending = connection;
+    try (ending) {
       endResult();
     } catch (SQLException e) {
       throw new StorageException("DuckDB could not end the query: " + e.getMessage(), e);
     } finally {
       feeds.values().forEach(Feed::close);
-      onClose.accept(this);
+      feeds.clear();
+      views.clear();
+      plans.forEach(ScanPlan::close);
+      plans.clear();
     }
   }
 
@@ -337,7 +437,8 @@ public final class Execution implements AutoCloseable {
     }
   }
 
-  private void checkCancelled() {
+  /** Throws if the statement has been cancelled or is past its time. For any thread. */
+  public void checkCancelled() {
     Duration timeout = exceeded;
     if (timeout != null) {
       throw new TimedOutException(

@@ -9,13 +9,19 @@ import io.varve.schema.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns conditions in DuckDB's syntax tree into filters that mean exactly the same. */
 final class Conditions {
   /** Well inside the limit on filters. */
   private static final int MAX_DEPTH = 50;
+
+  private static final Set<String> CONTAINS = Set.of("contains", "list_contains");
+  private static final Set<String> BARE_SELECT =
+      Set.of("type", "select_list", "from_table", "aggregate_handling");
 
   private final Function<JsonNode, @Nullable Field> columns;
   private final Constants constants;
@@ -59,7 +65,8 @@ final class Conditions {
       case "COMPARE_GREATERTHANOREQUALTO" -> compare(node, Operator.GE, Operator.LE);
       case "COMPARE_BETWEEN" -> between(node);
       case "COLUMN_REF" -> column(node, Type.Kind.BOOLEAN).map(name -> Filter.col(name).eq(true));
-      case "FUNCTION" -> like(node, children);
+      case "FUNCTION" -> like(node, children).or(() -> contains(node, children, depth));
+      case "SUBQUERY" -> any(node, depth);
       default -> Optional.empty();
     };
   }
@@ -95,6 +102,47 @@ final class Conditions {
     String prefix = pattern.substring(0, pattern.length() - 1);
     return column(operands.get(0), Type.Kind.STRING)
         .map(name -> Filter.col(name).startsWith(prefix));
+  }
+
+  /** {@code id IN [1, 2]}, and so {@code id IN ?}, is parsed as {@code contains([1, 2], id)}. */
+  private Optional<Filter> contains(JsonNode node, List<JsonNode> operands, int depth) {
+    return CONTAINS.contains(node.path("function_name").asText()) && operands.size() == 2
+        ? inList(operands.get(1), operands.get(0), depth)
+        : Optional.empty();
+  }
+
+  /** {@code id = ANY(list)} is parsed as {@code id IN (SELECT unnest(list))}. */
+  private Optional<Filter> any(JsonNode node, int depth) {
+    JsonNode select = node.at("/subquery/node");
+    JsonNode unnest = select.at("/select_list/0");
+    return node.path("subquery_type").asText().equals("ANY")
+            && node.path("comparison_type").asText().equals("COMPARE_EQUAL")
+            && SyntaxTree.hasOnly(select, BARE_SELECT)
+            && select.at("/from_table/type").asText().equals("EMPTY")
+            && !select.path("from_table").has("sample")
+            && select.path("select_list").size() == 1
+            && unnest.path("function_name").asText().equals("unnest")
+            && unnest.path("children").size() == 1
+        ? inList(node.path("child"), unnest.at("/children/0"), depth)
+        : Optional.empty();
+  }
+
+  /** A list of text has that type, whereas text between brackets takes the column's. */
+  private Optional<Filter> inList(JsonNode value, JsonNode list, int depth) {
+    Field column = columns.apply(value);
+    List<JsonNode> elements = children(list);
+    if (column == null
+        || !list.path("function_name").asText().equals("list_value")
+        || (column.type().kind() != Type.Kind.STRING
+            && elements.stream()
+                .anyMatch(element -> constants.valueFor(Type.STRING, element) != null))) {
+      return Optional.empty();
+    }
+    if (elements.isEmpty()) {
+      // No row matches. But a null is unknown rather than false, which matters under NOT.
+      return depth == 0 ? Optional.of(new Filter.Or(List.of())) : Optional.empty();
+    }
+    return test(Operator.IN, Stream.concat(Stream.of(value), elements.stream()).toList());
   }
 
   private Optional<String> column(JsonNode node, Type.Kind kind) {

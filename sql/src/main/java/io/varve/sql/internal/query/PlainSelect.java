@@ -36,7 +36,7 @@ final class PlainSelect {
       JsonNode select,
       Map<String, @Nullable Field> source,
       Function<JsonNode, @Nullable Field> columns) {
-    if (!hasOnly(select, CLAUSES)
+    if (!SyntaxTree.hasOnly(select, CLAUSES)
         || !select.path("aggregate_handling").asText().equals("STANDARD_HANDLING")
         || select.path("from_table").path("type").asText().equals("JOIN")
         || SyntaxTree.has(select, "WINDOW")
@@ -75,9 +75,9 @@ final class PlainSelect {
     return path.isEmpty() ? null : path.get(path.size() - 1);
   }
 
-  private static boolean isBareStar(JsonNode item) {
+  static boolean isBareStar(JsonNode item) {
     return SyntaxTree.is(item, "STAR")
-        && hasOnly(item, BARE_STAR)
+        && SyntaxTree.hasOnly(item, BARE_STAR)
         && !item.path("columns").asBoolean();
   }
 
@@ -85,9 +85,5 @@ final class PlainSelect {
     return SyntaxTree.is(expression, "STAR")
         || SyntaxTree.is(expression, "POSITIONAL_REFERENCE")
         || SyntaxTree.hasUnnamedColumns(expression);
-  }
-
-  private static boolean hasOnly(JsonNode node, Set<String> properties) {
-    return node.propertyStream().map(Map.Entry::getKey).allMatch(properties::contains);
   }
 }

@@ -4,6 +4,7 @@ import static io.varve.sql.internal.query.SyntaxTree.isSelect;
 import static io.varve.sql.internal.query.SyntaxTree.names;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.varve.Scan;
 import io.varve.error.InvalidInputException;
 import io.varve.filter.Filter;
 import io.varve.internal.text.Token;
@@ -38,6 +39,7 @@ final class Pushdown {
   private static final String UNNAMED = "unnamed_subquery";
 
   private final SqlText query;
+  private final JsonNode statement;
   private final Constants constants;
   private final Map<String, Place> places = new HashMap<>();
   private final CommonTables commonTables;
@@ -88,10 +90,17 @@ final class Pushdown {
     Filter filter() {
       return new Filter.And(filters);
     }
+
+    /** There must be a column. */
+    Scan narrow(Scan scan) {
+      return (filters.isEmpty() ? scan : scan.where(filter()))
+          .select(columns.toArray(String[]::new));
+    }
   }
 
   Pushdown(SqlText query, JsonNode statement, Supplier<Instant> now) {
     this.query = query;
+    this.statement = statement;
     this.constants = new Constants(query.parameters(), now);
     query.tokens().stream().filter(Token::isName).forEach(token -> mentioned.add(token.folded()));
     this.commonTables = new CommonTables(statement);
@@ -111,14 +120,48 @@ final class Pushdown {
     if (place == null || !clashing.isEmpty()) {
       return new Needs(schema.names(), List.of(), false);
     }
-    Map<String, @Nullable Field> fields = new HashMap<>();
-    schema.fields().forEach(field -> fields.put(Token.fold(field.name()), field));
-    Demand demand = demand(place, fields);
+    Demand demand = demand(place, byName(schema));
     List<String> columns =
         schema.names().stream()
             .filter(name -> demand.whole() || mentioned.contains(Token.fold(name)))
             .toList();
     return new Needs(columns, demand.filters(), demand.exact());
+  }
+
+  /** Missing if DuckDB gave none. */
+  JsonNode statement() {
+    return statement;
+  }
+
+  /** See {@link Confinement#holds}. */
+  boolean namesOnlyItsViews() {
+    return Confinement.holds(
+        statement, name -> query.tables().containsKey(name) || query.computed().containsKey(name));
+  }
+
+  /** What the view's SELECT is, if it reads nothing else and all its WHERE is in the needs. */
+  Optional<Summary> summary(String view, Schema schema) {
+    Place place = places.get(view);
+    if (place == null
+        || !place.filterable()
+        || !place.select().at("/from_table/table_name").asText().equals(view)
+        || !DuckTypes.clashing(schema.names()).isEmpty()) {
+      return Optional.empty();
+    }
+    Map<String, @Nullable Field> fields = byName(schema);
+    Function<JsonNode, @Nullable Field> columns = node -> column(node, place, fields);
+    Conditions conditions = new Conditions(columns, constants);
+    return Summary.of(place.select(), columns, constants)
+        .filter(
+            summary ->
+                Conditions.conjuncts(place.select().path("where_clause")).stream()
+                    .allMatch(part -> conditions.translate(part).isPresent()));
+  }
+
+  private static Map<String, @Nullable Field> byName(Schema schema) {
+    Map<String, @Nullable Field> fields = new HashMap<>();
+    schema.fields().forEach(field -> fields.put(Token.fold(field.name()), field));
+    return fields;
   }
 
   /** The fields are what is read at the place, by name: the table's column, or null. */

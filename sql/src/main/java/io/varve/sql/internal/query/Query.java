@@ -6,6 +6,8 @@ import io.varve.Scan;
 import io.varve.data.Batch;
 import io.varve.error.InvalidInputException;
 import io.varve.error.NotFoundException;
+import io.varve.error.StorageException;
+import io.varve.error.TimedOutException;
 import io.varve.error.VarveException;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.vector.BatchSource;
@@ -18,13 +20,17 @@ import io.varve.sql.internal.duck.DuckErrors;
 import io.varve.sql.internal.duck.DuckTypes;
 import io.varve.sql.internal.duck.Engine;
 import io.varve.sql.internal.duck.Execution;
+import io.varve.sql.internal.duck.Route;
 import io.varve.sql.internal.duck.SqlText;
 import io.varve.sql.internal.syntax.TableRef;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -58,16 +64,9 @@ public final class Query {
       UnaryOperator<List<Field>> columns) {
     Execution execution = engine.begin();
     try {
-      List<Field> wanted = columns.apply(new Query(execution, text, tables).prepare());
-      BatchSource batches = execution.run(text, wanted);
-      Runnable findError =
-          () -> {
-            try (Execution again = engine.begin()) {
-              new Query(again, text, tables).prepare();
-              again.evaluate(text, wanted);
-            }
-          };
-      return new Rows(Schema.of(wanted), () -> next(batches, findError), execution::close);
+      Query query = new Query(execution, text, tables);
+      List<Field> wanted = columns.apply(query.orByScans(query::prepareToRun, given -> given));
+      return new Rows(Schema.of(wanted), query.new Result(wanted), execution::close);
     } catch (RuntimeException e) {
       execution.close();
       throw e;
@@ -81,14 +80,101 @@ public final class Query {
     }
   }
 
-  private static @Nullable VectorBatch next(BatchSource batches, Runnable findError) {
+  /** Like {@link #prepare()}, but also takes the short cuts that it needs reading to find. */
+  private List<Field> prepareToRun() {
+    if (scans.isEmpty() || execution.route() == Route.SCAN) {
+      return prepare();
+    }
+    Pushdown pushdown = analyse();
+    Map<String, FewRows> few = fewRows(pushdown);
+    Map<String, Scan> others = new LinkedHashMap<>(scans);
+    others.keySet().removeAll(few.keySet());
+    new FileRoute(execution, pushdown, others).supply();
+    // The new connection has a now() of its own.
+    (execution.hasMoved() && execution.hasToldTime() ? fewRows(pushdown) : few)
+        .forEach(
+            (view, rows) -> {
+              if (!execution.has(view)) {
+                rows.supply(execution, view);
+              }
+            });
+    supply(pushdown, view -> !execution.has(view));
+    return check().stream().map(this::withZone).toList();
+  }
+
+  private Map<String, FewRows> fewRows(Pushdown pushdown) {
+    Map<String, FewRows> few = new LinkedHashMap<>();
+    scans.forEach(
+        (view, scan) -> {
+          Optional<Summary> summary = pushdown.summary(view, scan.schema());
+          Pushdown.Needs needs = summary.isEmpty() ? null : pushdown.needs(view, scan.schema());
+          if (needs != null && needs.columns().isEmpty()) {
+            few.put(view, FewRows.blank(NO_COLUMNS, scan.count()));
+          } else if (needs != null) {
+            FewRows.find(needs.narrow(scan), needs.filters(), summary.get())
+                .ifPresent(rows -> few.put(view, rows));
+          }
+        });
+    return few;
+  }
+
+  /**
+   * Where DuckDB reads files, it may try an expression on a row that is deleted, and quote the row
+   * in its error. So no such error is shown: the step is taken again over Varve's scans.
+   */
+  private <T extends @Nullable Object> T orByScans(
+      Supplier<T> step, Function<List<Field>, T> again) {
     try {
-      return batches.next();
-    } catch (InvalidInputException e) {
-      if (DuckErrors.isLost(e)) {
-        findError.run();
+      return step.get();
+    } catch (VarveException e) {
+      if (!execution.hasMoved() || e instanceof TimedOutException) {
+        throw e;
       }
-      throw e;
+      execution.moveBack();
+      return again.apply(prepare());
+    }
+  }
+
+  /** The result of a query that has been prepared to run. */
+  private final class Result implements BatchSource {
+    private final List<Field> columns;
+    private BatchSource batches;
+    private boolean begun;
+
+    Result(List<Field> columns) {
+      this.columns = columns;
+      batches = orByScans(() -> execution.run(text, columns), same -> execution.run(text, columns));
+    }
+
+    @Override
+    public @Nullable VectorBatch next() {
+      VectorBatch batch =
+          Query.this.<@Nullable VectorBatch>orByScans(this::read, same -> restart());
+      begun = true;
+      return batch;
+    }
+
+    private @Nullable VectorBatch read() {
+      try {
+        return batches.next();
+      } catch (InvalidInputException e) {
+        if (DuckErrors.isLost(e) && !execution.hasMoved()) {
+          execution.moveBack();
+          prepare();
+          execution.evaluate(text, columns);
+        }
+        throw e;
+      }
+    }
+
+    private @Nullable VectorBatch restart() {
+      if (begun) {
+        execution.evaluate(text, columns);
+        throw new StorageException(
+            "DuckDB failed part of the way through the tables' files. Run the query again.");
+      }
+      batches = execution.run(text, columns);
+      return read();
     }
   }
 
@@ -112,7 +198,11 @@ public final class Query {
    * @param others what the caller has supplied itself, for errors to mention
    */
   List<Field> prepare(Pushdown pushdown, Scan... others) {
-    supply(pushdown);
+    supply(pushdown, view -> true);
+    return check(others);
+  }
+
+  private List<Field> check(Scan... others) {
     if (pivots(text)) {
       execution.materialize();
       return describe(others);
@@ -127,7 +217,7 @@ public final class Query {
     return text.tokens().stream().anyMatch(token -> token.isAny(PIVOTS));
   }
 
-  private void supply(Pushdown pushdown) {
+  private void supply(Pushdown pushdown, Predicate<String> wanted) {
     text.computed()
         .forEach(
             (view, computed) -> {
@@ -139,12 +229,14 @@ public final class Query {
             });
     scans.forEach(
         (view, scan) -> {
+          if (!wanted.test(view)) {
+            return;
+          }
           Pushdown.Needs needs = pushdown.needs(view, scan.schema());
           if (needs.columns().isEmpty()) {
             execution.supply(view, NO_COLUMNS, () -> blanks(scan.count()));
           } else {
-            Scan filtered = needs.filters().isEmpty() ? scan : scan.where(needs.filter());
-            Scan narrow = filtered.select(needs.columns().toArray(String[]::new));
+            Scan narrow = needs.narrow(scan);
             // Another part of WHERE might fail on a row that the filter should have removed.
             execution.supply(
                 view, narrow.schema(), needs.exact() ? narrow::looseBatches : narrow::batches);

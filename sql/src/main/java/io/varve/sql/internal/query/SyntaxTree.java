@@ -2,7 +2,10 @@ package io.varve.sql.internal.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.varve.internal.text.Token;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Questions about nodes of DuckDB's syntax tree. */
 final class SyntaxTree {
@@ -34,5 +37,22 @@ final class SyntaxTree {
   /** Folded, as DuckDB compares them. */
   static List<String> names(JsonNode array) {
     return array.valueStream().map(name -> Token.fold(name.asText())).toList();
+  }
+
+  static boolean hasOnly(JsonNode node, Set<String> properties) {
+    return node.propertyStream().map(Map.Entry::getKey).allMatch(properties::contains);
+  }
+
+  /** A node and every object and array below it. */
+  static List<JsonNode> all(JsonNode node) {
+    List<JsonNode> nodes = new ArrayList<>(List.of(node));
+    for (int i = 0; i < nodes.size(); i++) {
+      for (JsonNode child : nodes.get(i)) {
+        if (child.isContainerNode()) {
+          nodes.add(child);
+        }
+      }
+    }
+    return nodes;
   }
 }
