@@ -7,6 +7,7 @@ import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.data.Row;
 import io.varve.embedded.Varve;
+import io.varve.history.At;
 import io.varve.schema.Schema;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Statements, batches and transactions, and how each fails. */
@@ -35,6 +37,8 @@ class JdbcStatementTest extends JdbcFixture {
       assertThat(update("INSERT INTO s.counts VALUES (1), (2), (?)", 3)).isEqualTo(3);
       assertThat(update("INSERT OVERWRITE s.counts FROM range(4)")).isEqualTo(4);
       assertThat(update("UPDATE s.counts SET id = id + 10 WHERE id < ?", 2)).isEqualTo(2);
+      assertThat(update("UPDATE s.counts SET id = 10 WHERE id >= 10")).isEqualTo(2);
+      assertThat(update("UPDATE s.counts SET id = id")).isEqualTo(4);
       assertThat(update("DELETE FROM s.counts WHERE id = 99")).isZero();
       assertThat(update("DELETE FROM s.counts")).isEqualTo(4);
     }
@@ -120,6 +124,36 @@ class JdbcStatementTest extends JdbcFixture {
         .orElseThrow()
         .summary()
         .get("varve.transaction-id");
+  }
+
+  @Test
+  void aBatchOfInsertsIsOneSnapshotAndOneFile() throws SQLException {
+    update("CREATE TABLE s.many (id long NOT NULL, code fixed(1), note string)");
+    PreparedStatement plain = prepare("INSERT INTO s.many (code, id) VALUES (?, ?)");
+    for (int i = 0; i < 5000; i++) {
+      add(plain, new byte[1], i == 2500 ? "2500" : i);
+    }
+    assertThat(plain.executeBatch()).hasSize(5000).containsOnly(1);
+    Table table = catalog.table("s.many");
+    assertThat(table.audit()).hasSize(1);
+    assertThat(table.inspect("files", At.current()).count()).isEqualTo(1);
+    assertThat(table.scan().toList().stream().map(row -> row.get("id")))
+        .containsExactlyElementsOf(LongStream.range(0, 5000).boxed().toList());
+
+    connection.setAutoCommit(false);
+    update("DELETE FROM s.many");
+    PreparedStatement computed =
+        prepare("INSERT INTO s.many VALUES ($1, NULL, upper($2)), (-$1, DEFAULT, 'b')");
+    add(computed, 1, "x");
+    add(computed, 2.25, "y");
+    assertThat(computed.executeBatch()).containsExactly(2, 2);
+    assertThat(computed.getWarnings().getMessage()).contains("rounded");
+    for (int i = 0; i < 5000; i++) {
+      add(plain, null, i == 4999 ? null : i);
+    }
+    fails("23502", plain::executeBatch);
+    connection.commit();
+    assertThat(stored("s.many")).containsExactly("-1 null b", "-2 null b", "1 null X", "2 null Y");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.varve.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.Scan;
 import io.varve.data.Row;
 import io.varve.internal.value.JavaValues;
 import java.io.ByteArrayInputStream;
@@ -21,8 +22,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Calendar;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
@@ -99,6 +102,41 @@ class JdbcValuesTest extends JdbcFixture {
     assertThat(result.getObject("l", Long.class)).isNull();
   }
 
+  /** A batch takes short cuts, and so must be shown to store what single statements do. */
+  @Test
+  void aBatchStoresWhatEachStatementWould() throws SQLException {
+    LocalDateTime fine = LocalDateTime.of(1969, 12, 31, 23, 59, 59, 999_999_900);
+    Map<String, List<Object>> cases = new LinkedHashMap<>();
+    cases.put("int", List.of((short) 1, 2L, 2.5, new BigDecimal("3.0"), "4", true));
+    cases.put("float", List.of(0.1, 0.1f, 16_777_217, new BigDecimal("0.1")));
+    cases.put("double", List.of(0.1f, Double.NaN, -0.0, 7L, new BigDecimal("0.1")));
+    cases.put("decimal(9, 2)", List.of(1, 0.1, new BigDecimal("1.005"), new BigDecimal("1E+2")));
+    cases.put("string", List.of("", 'c', 1.50, Thread.State.NEW, new UUID(1, 2)));
+    cases.put("timestamp", List.of(fine, fine.withNano(1000), fine.toLocalDate(), NOON_UTC));
+    cases.put(
+        "timestamptz", List.of(fine, fine.withNano(0), NOON_UTC.atZone(ZoneId.of("Asia/Tokyo"))));
+    cases.put("fixed(2)", List.of(new byte[] {1, 2}, "ab"));
+    cases.put("list<long>", List.of(new int[] {1, 2}, List.of()));
+    int tables = 0;
+    for (Map.Entry<String, List<Object>> type : cases.entrySet()) {
+      String table = "v.batch" + tables++;
+      update("CREATE TABLE " + table + " (batched boolean, v " + type.getKey() + ")");
+      connection.setAutoCommit(false);
+      for (Object value : type.getValue()) {
+        PreparedStatement insert = prepare("INSERT INTO " + table + " VALUES (?, ?)", false, value);
+        insert.execute();
+        JdbcStatementTest.add(insert, true, value);
+        insert.executeBatch();
+      }
+      connection.setAutoCommit(true);
+      Scan rows = catalog.table(table).scan();
+      assertThat(rows.where("batched = true").select("v").toList())
+          .as(type.getKey())
+          .hasSameSizeAs(type.getValue())
+          .containsExactlyInAnyOrderElementsOf(rows.where("batched = false").select("v").toList());
+    }
+  }
+
   private static Class<?> classOf(ResultSet result, int column) throws SQLException {
     try {
       return Class.forName(result.getMetaData().getColumnClassName(column));
@@ -154,13 +192,13 @@ class JdbcValuesTest extends JdbcFixture {
     PreparedStatement insert = prepare("INSERT INTO v.times VALUES (?, ?, ?)");
     insert.setTimestamp(1, noon, auckland);
     insert.setTimestamp(2, noon, auckland);
-    insert.setDate(3, new Date(noon.getTime() - 86_400_000), auckland);
+    insert.setDate(3, new Date(noon.getTime()), auckland);
     insert.execute();
     insert.addBatch();
     insert.addBatch();
     insert.executeBatch();
     PreparedStatement update =
-        prepare("UPDATE v.times SET ts = $1, tz = $1, day = day + 1 WHERE ts = $1 AND tz = $1");
+        prepare("UPDATE v.times SET ts = $1, tz = $1 WHERE ts = $1 AND tz = $1");
     update.setTimestamp(1, noon, auckland);
     assertThat(update.executeUpdate()).isEqualTo(3);
     assertThat(stored("v.times"))
@@ -178,6 +216,25 @@ class JdbcValuesTest extends JdbcFixture {
       long midnight = Instant.parse("2026-07-01T12:00:00Z").toEpochMilli();
       assertThat(row.getDate("day", auckland).getTime()).isEqualTo(midnight);
       assertThat(row.getDate("tz", auckland).getTime()).isEqualTo(midnight);
+    }
+
+    update(
+        "CREATE TABLE v.merged (ts timestamp, tz timestamptz, ns timestamp_ns) TBLPROPERTIES ('format-version' = 3)");
+    for (String sql :
+        List.of(
+            "MERGE INTO v.merged t USING (VALUES ($1)) s(at_) ON t.tz = s.at_::timestamptz WHEN NOT MATCHED THEN INSERT (ts, tz) VALUES (s.at_, s.at_)",
+            "UPDATE v.merged SET ns = $1")) {
+      PreparedStatement write = prepare(sql);
+      write.setTimestamp(1, noon, auckland);
+      assertThat(write.executeUpdate()).isEqualTo(1);
+    }
+    assertThat(stored("v.merged"))
+        .containsExactly(
+            "2026-07-02T00:00:00.123456 2026-07-01T12:00:00.123456Z 2026-07-02T00:00:00.123456");
+    for (String sql : List.of("FROM v.merged WHERE ns = ?", "DELETE FROM v.merged WHERE ns = ?")) {
+      PreparedStatement nanos = prepare(sql);
+      nanos.setTimestamp(1, noon, auckland);
+      fails("0A000", nanos::execute);
     }
   }
 }

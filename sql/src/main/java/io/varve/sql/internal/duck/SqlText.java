@@ -11,6 +11,7 @@ import io.varve.internal.text.Token;
 import io.varve.internal.value.JavaValues;
 import io.varve.internal.value.TextValues;
 import io.varve.schema.Field;
+import io.varve.schema.Schema;
 import io.varve.schema.Type;
 import io.varve.sql.internal.syntax.ClockTime;
 import io.varve.sql.internal.syntax.Fragment;
@@ -39,6 +40,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +63,8 @@ public final class SqlText {
 
   private final Map<Integer, String> casts = new HashMap<>();
   private @Nullable String target;
+  private @Nullable Map<String, ClockTime> clockTimes;
+  private boolean hasClockText;
 
   /** How many views this text and its siblings have named. */
   private AtomicInteger views = new AtomicInteger();
@@ -129,6 +134,57 @@ public final class SqlText {
     return this;
   }
 
+  /** Adds an expression that is for a column of this type. */
+  public SqlText appendFor(Fragment expression, Type column) {
+    if (expression.parameter() > 0
+        && arguments.get(expression.parameter() - 1) instanceof ClockTime time) {
+      appendValue(time.as(column));
+      return this;
+    }
+    return append(expression);
+  }
+
+  /** What a value means to a column, if it is a {@link ClockTime} parameter or the text of one. */
+  public Object meaning(Object value, Type column) {
+    if (value instanceof ClockTime time) {
+      return time.as(column);
+    }
+    // DuckDB would move such text to UTC for a timestamp_ns.
+    if (value instanceof String spelled
+        && (column.equals(Type.TIMESTAMP) || column.equals(Type.DATE))) {
+      if (clockTimes == null) {
+        clockTimes = new HashMap<>();
+        for (Object argument : arguments) {
+          if (argument instanceof ClockTime time) {
+            clockTimes.put(time.toString(), time);
+          }
+        }
+      }
+      ClockTime time = clockTimes.get(spelled);
+      return time == null ? value : time.as(column);
+    }
+    return value;
+  }
+
+  /**
+   * Refuses to let the text of a {@link ClockTime} meet a timestamp_ns, which would take it as UTC.
+   */
+  public void requireNoClockTimeBeside(Supplier<Stream<Schema>> schemas) {
+    if (!hasClockText) {
+      return;
+    }
+    for (Field field : schemas.get().flatMap(schema -> schema.allFields().stream()).toList()) {
+      if (field.type().equals(Type.TIMESTAMP_NS)
+          && tokens.stream()
+              .anyMatch(token -> token.isName() && token.text().equalsIgnoreCase(field.name()))) {
+        throw new UnsupportedFeatureException(
+            "Outside UTC, a java.sql.Timestamp cannot be used beside the timestamp_ns column '"
+                + field.name()
+                + "'. Give a LocalDateTime.");
+      }
+    }
+  }
+
   /** Adds an expression, or else the field's write default, cast to the field's type. */
   public SqlText appendCast(@Nullable Fragment expression, Field field) {
     casts.put(text.length(), field.name());
@@ -142,10 +198,8 @@ public final class SqlText {
       casts.put(text.length(), field.name());
     }
     append("CAST((");
-    if (expression != null && argument(expression) instanceof ClockTime time) {
-      appendValue(time.as(field.type()));
-    } else if (expression != null) {
-      append(expression);
+    if (expression != null) {
+      appendFor(expression, field.type());
     } else if (field.type().isNested() && field.writeDefault() != null) {
       throw new UnsupportedFeatureException(
           "DEFAULT cannot stand for the struct '" + field.name() + "'. Leave the column out.");
@@ -243,15 +297,6 @@ public final class SqlText {
     }
   }
 
-  /** The value of an expression that is just a parameter. */
-  private @Nullable Object argument(Fragment expression) {
-    return expression.pieces().size() == 1
-            && expression.pieces().get(0) instanceof Token token
-            && token.kind() == Token.Kind.PARAMETER
-        ? arguments.get(Integer.parseInt(token.text()) - 1)
-        : null;
-  }
-
   private void appendToken(Token token, Source written) {
     tokens.add(token);
     switch (token.kind()) {
@@ -301,6 +346,7 @@ public final class SqlText {
       appendEntries(value);
       return;
     }
+    hasClockText |= value instanceof ClockTime;
     // The driver would convert times through the JVM's zone and calendar, so they travel as text.
     Type type = value == null ? null : typeSentAsText(value);
     Object bound = value == null ? null : type == null ? plain(value) : spell(type, value);

@@ -6,7 +6,9 @@ import io.varve.sql.internal.session.Session;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,9 +73,15 @@ final class Transactions {
       return new Done(end(command.verb().equals("commit")), 0);
     }
     admit(command);
-    Outcome outcome = command.parsed().run(session, parameters);
+    return done(command, command.parsed().run(session, parameters));
+  }
+
+  /**
+   * Rows that were matched count, changed or not: apps take 0 to mean that there is no such row.
+   */
+  private Done done(Command command, Outcome outcome) {
     List<Commit> commits = session.inTransaction() ? session.takeStaged() : outcome.commits();
-    return new Done(outcome, command.count(commits));
+    return new Done(outcome, command.count(commits) + session.takeUnchanged());
   }
 
   /** Applies all of a batch or none, and gives its update counts. */
@@ -84,6 +92,22 @@ final class Transactions {
       }
       admit(entry.command());
     }
+    if (entries.size() == 1) {
+      Entry only = entries.get(0);
+      Optional<Outcome> appended =
+          only.command().parsed().runAsOneAppend(session, only.parameters(), run::requireGoing);
+      if (appended.isPresent()) {
+        outcomes.accept(appended.get());
+        long[] counts = new long[only.parameters().size()];
+        Arrays.fill(counts, done(only.command(), appended.get()).count() / counts.length);
+        return counts;
+      }
+    }
+    return runInTurn(entries, run, outcomes);
+  }
+
+  private long[] runInTurn(List<Entry> entries, Run run, Consumer<Outcome> outcomes)
+      throws SQLException {
     boolean own = autoCommit && entries.stream().mapToInt(e -> e.parameters().size()).sum() > 1;
     if (own) {
       session.begin();
@@ -132,6 +156,8 @@ final class Transactions {
     if (!autoCommit && !session.inTransaction()) {
       session.begin();
     }
+    // A statement whose commit failed may have left some.
+    session.takeUnchanged();
   }
 
   private static SQLException abortedError(String advice) {

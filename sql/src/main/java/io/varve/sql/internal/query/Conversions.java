@@ -256,7 +256,7 @@ public final class Conversions {
   }
 
   private void check(Object value, Type column, String path, @Nullable Fragment place) {
-    ValueCheck.Verdict verdict = ValueCheck.of(value, column);
+    ValueCheck.Verdict verdict = ValueCheck.of(text.meaning(value, column), column);
     if (verdict == ValueCheck.Verdict.MISREAD) {
       String problem =
           text.cannotHold(path)

@@ -62,6 +62,8 @@ public final class EditQuery {
   /** Null until the source is stored, which it need not be. */
   private @Nullable StoredSource stored;
 
+  private @Nullable EditedRows edited;
+
   private record StoredSource(String alias, Schema schema) {}
 
   /** The text is empty, and {@code name} is the table's. */
@@ -172,7 +174,13 @@ public final class EditQuery {
         .needs(ROWS, schema);
   }
 
+  /** The rows that were given new values, which may be those that they had. */
+  public long rowsSet() {
+    return edited == null ? 0 : edited.rowsSet();
+  }
+
   private void edit(EditedRows rows) {
+    edited = rows;
     rows.supply(execution, ROWS);
     if (change.hasOneOutcome()) {
       carryOut(rows, change.rules().get(0), this::appendJoin);
@@ -291,7 +299,7 @@ public final class EditQuery {
         text.appendCast(null, column);
       } else {
         conversions.checkLiteral(value, column);
-        text.append("(").append(value).append(")");
+        text.append("(").appendFor(value, column.type()).append(")");
       }
       // A name of its own, or a later value could take this one for a column.
       text.append(" AS " + quote("varve#" + columns.size()));

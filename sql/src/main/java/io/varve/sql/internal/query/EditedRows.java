@@ -36,6 +36,7 @@ final class EditedRows {
   private final String[] identifying;
   private final Schema addressed;
   private long lastAddress;
+  private long rowsSet;
 
   /** An error shows a row by its identifying columns. */
   EditedRows(RowEdit edit, String table, List<String> read, List<String> identifying) {
@@ -73,11 +74,18 @@ final class EditedRows {
               batch.select(Schema.withIds(0, fields.subList(1, fields.size()), Set.of()));
           switch (verb) {
             case DELETE -> edit.delete(addresses);
-            case UPDATE -> edit.update(addresses, values);
+            case UPDATE -> {
+              edit.update(addresses, values);
+              rowsSet += addresses.length;
+            }
             case INSERT -> edit.insert(values);
             case NOTHING -> {}
           }
         });
+  }
+
+  long rowsSet() {
+    return rowsSet;
   }
 
   static long[] addresses(VectorBatch answers) {

@@ -246,6 +246,8 @@ public final class Query {
 
   /** A wrong name is reported against all columns of the tables, not just the supplied ones. */
   private List<Field> describe(Scan... others) {
+    text.requireNoClockTimeBeside(
+        () -> Stream.concat(Stream.of(others), scans.values().stream()).map(Scan::schema));
     try {
       return execution.describe(text);
     } catch (InvalidInputException e) {

@@ -129,7 +129,9 @@ public final class Call {
     List<String> messages = new ArrayList<>(outcome.messages());
     for (String table : changing) {
       try {
-        messages.addAll(catalog().table(table).maintenance().ownership().warnings());
+        for (String warning : catalog().table(table).maintenance().ownership().warnings()) {
+          messages.add("warning: " + warning);
+        }
       } catch (VarveException droppedOrOutOfReach) {
         // The statement has succeeded, and must not seem to have failed.
       }

@@ -33,6 +33,7 @@ public final class Session implements AutoCloseable {
   private @Nullable Work single;
 
   private List<Commit> staged = List.of();
+  private long unchanged;
 
   /** The namespace that USE chose. */
   private @Nullable String namespace;
@@ -94,6 +95,18 @@ public final class Session implements AutoCloseable {
 
   public boolean inTransaction() {
     return open != null;
+  }
+
+  /** Notes the rows that a statement set to the values they had, which no commit counts. */
+  public void noteUnchanged(long rows) {
+    unchanged = Math.max(0, rows);
+  }
+
+  /** What was last {@link #noteUnchanged noted}, given once. */
+  public long takeUnchanged() {
+    long taken = unchanged;
+    unchanged = 0;
+    return taken;
   }
 
   /** The provisional commits of the last write inside BEGIN, given once. */

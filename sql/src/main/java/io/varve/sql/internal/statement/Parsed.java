@@ -6,6 +6,7 @@ import io.varve.sql.internal.session.Call;
 import io.varve.sql.internal.session.Outcome;
 import io.varve.sql.internal.session.Session;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is ready to run. */
@@ -39,7 +40,23 @@ public final class Parsed {
               + parameters.size()
               + ".");
     }
-    Call call = new Call(session, source, parameters, Requests::rows);
+    Call call = call(session, parameters);
     return call.withPointWarnings(call.withForkWarnings(action.run(call)));
+  }
+
+  /**
+   * Runs an INSERT of plain VALUES with each set of parameters, as one append.
+   *
+   * @param requireGoing called now and then, to throw if the statement is to stop
+   * @return empty, having done nothing, for any other statement
+   */
+  public Optional<Outcome> runAsOneAppend(
+      Session session, List<List<@Nullable Object>> sets, Runnable requireGoing) {
+    return InsertBatch.of(action, parameters -> call(session, parameters))
+        .map(batch -> batch.run(sets, requireGoing));
+  }
+
+  private Call call(Session session, List<@Nullable Object> parameters) {
+    return new Call(session, source, parameters, Requests::rows);
   }
 }

@@ -2,6 +2,7 @@ package io.varve.sql.internal.statement;
 
 import io.varve.data.RowEdit;
 import io.varve.filter.Filter;
+import io.varve.history.Commit;
 import io.varve.internal.text.Cursor;
 import io.varve.sql.internal.duck.Execution;
 import io.varve.sql.internal.query.EditQuery;
@@ -186,16 +187,18 @@ final class RowStatements {
               change.readsTables(),
               editor -> {
                 try (Execution execution = call.session().engine().begin()) {
-                  return Outcome.of(
+                  EditQuery edit =
                       new EditQuery(
-                              execution,
-                              call.newText().into(target.table()),
-                              change,
-                              editor,
-                              target.table(),
-                              call::scan,
-                              call::warn)
-                          .apply());
+                          execution,
+                          call.newText().into(target.table()),
+                          change,
+                          editor,
+                          target.table(),
+                          call::scan,
+                          call::warn);
+                  Commit commit = edit.apply();
+                  call.session().noteUnchanged(edit.rowsSet() - commit.rowsUpdated());
+                  return Outcome.of(commit);
                 }
               });
     };

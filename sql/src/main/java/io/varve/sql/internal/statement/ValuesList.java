@@ -49,19 +49,25 @@ record ValuesList(Source source, List<ValuesRow> rows) {
         .anyMatch(value -> value != null && !value.tables().isEmpty());
   }
 
-  /** Each value is cast by itself, or DuckDB would first force a column's values into one type. */
-  Rows open(Call call, String table, List<Field> columns) {
-    SqlText text = call.newText().into(table);
-    Conversions conversions = new Conversions(text, call::warn);
-    List<Cell> computed = new ArrayList<>();
-    Set<List<Object>> seen = new HashSet<>();
-    String separator = "VALUES (";
+  void requireOneValueForEach(String table, List<Field> columns) {
     for (ValuesRow row : rows) {
       if (row.values().size() != columns.size()) {
         throw new InvalidInputException(
             source.describe(
                 row.start(), "Error", TableColumns.mismatch(table, columns, row.values().size())));
       }
+    }
+  }
+
+  /** Each value is cast by itself, or DuckDB would first force a column's values into one type. */
+  Rows open(Call call, String table, List<Field> columns) {
+    requireOneValueForEach(table, columns);
+    SqlText text = call.newText().into(table);
+    Conversions conversions = new Conversions(text, call::warn);
+    List<Cell> computed = new ArrayList<>();
+    Set<List<Object>> seen = new HashSet<>();
+    String separator = "VALUES (";
+    for (ValuesRow row : rows) {
       for (int i = 0; i < columns.size(); i++) {
         Fragment value = row.values().get(i);
         Field column = columns.get(i);

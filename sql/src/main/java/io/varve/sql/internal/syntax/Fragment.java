@@ -14,6 +14,31 @@ import java.util.stream.IntStream;
  * @param aliases the folded words by which its FROM clauses may know things other than its tables
  */
 public record Fragment(Source source, List<Piece> pieces, int end, Set<String> aliases) {
+  /** The number of the parameter that is all of it, or else 0. */
+  public int parameter() {
+    return pieces.size() == 1
+            && pieces.get(0) instanceof Token token
+            && token.kind() == Token.Kind.PARAMETER
+        ? Integer.parseInt(token.text())
+        : 0;
+  }
+
+  /** The same with each parameter's number raised. */
+  public Fragment renumbered(int by) {
+    List<Piece> moved = new ArrayList<>(pieces);
+    moved.replaceAll(
+        piece ->
+            piece instanceof Token token && token.kind() == Token.Kind.PARAMETER
+                ? new Token(
+                    token.kind(),
+                    Integer.toString(Integer.parseInt(token.text()) + by),
+                    token.start(),
+                    token.end(),
+                    token.spaced())
+                : piece);
+    return new Fragment(source, moved, end, aliases);
+  }
+
   /** Where it starts in the source. */
   public int start() {
     return pieces.get(0).start();
