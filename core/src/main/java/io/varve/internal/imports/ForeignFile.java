@@ -37,6 +37,14 @@ record ForeignFile(TableContext context, String location) {
     }
   }
 
+  /** Its rows as they are stored. */
+  BatchSource open(ReadRequest request) {
+    FileFormat.Reader reader = context.format().open(context.storage().open(location, -1), request);
+    Batches batches = new Batches(reader);
+    BatchSource source = () -> blaming(batches::hasNext) ? batches.next() : null;
+    return source.onClose(reader::close);
+  }
+
   /** Runs a step whose complaints about the input may not say which file they mean. */
   <T extends @Nullable Object> T blaming(Supplier<T> step) {
     try {

@@ -12,6 +12,7 @@ import io.varve.internal.metadata.TableMetadata;
 import io.varve.internal.spi.FileFormat.ReadRequest;
 import io.varve.internal.storage.Locations;
 import io.varve.internal.storage.RoutingStorage;
+import io.varve.internal.vector.BatchSource;
 import io.varve.internal.write.DataWriter;
 import io.varve.schema.Schema;
 import java.util.ArrayList;
@@ -33,17 +34,25 @@ public final class ParquetImport {
     SnapshotChange change = new SnapshotChange("import");
     try (DataWriter writer = new DataWriter(draft.context(), metadata, metadata.schema())) {
       for (ForeignFile file : sources) {
-        Schema own = Schema.of(file.footer().fields(metadata.schema().fields()));
-        ReadRequest request =
-            new ReadRequest(
-                own, Condition.TRUE, Map.of(), NameMapping.of(own.fields()), true, false);
-        file.read(request, metadata.schema(), writer::write);
+        file.read(byName(file, metadata.schema()), metadata.schema(), writer::write);
       }
       writer.finish().forEach(change::add);
     }
     if (!change.isEmpty()) {
       draft.stage(change);
     }
+  }
+
+  /** A file's rows in its own columns, as a copy into a table of this schema reads them. */
+  public static BatchSource read(TableContext context, String location, Schema table) {
+    ForeignFile file = new ForeignFile(context, Locations.absolute(location));
+    return file.open(byName(file, table));
+  }
+
+  private static ReadRequest byName(ForeignFile file, Schema table) {
+    Schema own = Schema.of(file.footer().fields(table.fields()));
+    return new ReadRequest(
+        own, Condition.TRUE, Map.of(), NameMapping.of(own.fields()), true, false);
   }
 
   /** Adds the files themselves as data files. */

@@ -1,7 +1,10 @@
 package io.varve.internal.table;
 
 import io.varve.ParquetFiles;
+import io.varve.data.Batch;
 import io.varve.error.AlreadyExistsException;
+import io.varve.internal.imports.ParquetImport;
+import io.varve.internal.vector.BatchStream;
 import io.varve.internal.mapping.RowBatches;
 import io.varve.internal.spi.FileFormat;
 import io.varve.internal.spi.Storage;
@@ -21,6 +24,14 @@ public record StoredParquetFiles(Services services) implements ParquetFiles {
             .decrypting()
             .inspect(services.storage().open(Locations.absolute(file), -1))
             .fields());
+  }
+
+  @Override
+  public Stream<Batch> read(String file, Schema table) {
+    return BatchStream.of(
+        ParquetImport.read(services.context(file).decrypting(), file, table),
+        Long.MAX_VALUE,
+        List::<Batch>of);
   }
 
   @Override
