@@ -8,6 +8,10 @@ module io.varve.cli {
   requires io.varve.embedded;
   requires io.varve.s3;
   requires io.varve.sql;
+  requires org.apache.commons.codec;
+  requires org.apache.commons.compress;
+  requires org.apache.commons.io;
+  requires org.dhatim.fastexcel.reader;
   requires org.jline;
   requires org.xerial.sqlitejdbc;
 

@@ -29,7 +29,9 @@ class ImportTest {
             shell.file("b.JSONL", "{\"ID\":2,\"open\":true}\n"),
             "--create");
     assertThat(result.lines()).isEmpty();
-    assertThat(result.err()).matches("version 0, snapshot \\d+, 2 rows added\n");
+    assertThat(result.err())
+        .startsWith("Created a.b with the columns:\n  id long\n  city string\n  open boolean\n")
+        .matches("(?s).*\nversion 0, snapshot \\d+, 2 rows added\n");
     assertThat(shell.rows("a.b"))
         .containsExactly(
             "{\"id\":1,\"city\":\"Lima\",\"open\":null}", "{\"id\":2,\"city\":null,\"open\":true}");

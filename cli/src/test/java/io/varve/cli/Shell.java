@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Runs the command line on one warehouse, in this process or through {@code bin/varve}.
@@ -46,6 +48,7 @@ record Shell(Path directory) {
   /** Writes a file, and returns its path. */
   String file(String name, String content) {
     try {
+      Files.createDirectories(directory.resolve(name).getParent());
       return Files.writeString(directory.resolve(name), content).toString();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -65,6 +68,31 @@ record Shell(Path directory) {
   /** A table's rows as JSON Lines. */
   List<String> rows(String table) {
     return ok("scan", table, "--format", "jsonl");
+  }
+
+  /** A table's rows as CSV, without the header. */
+  List<String> csv(String table) {
+    List<String> lines = ok("scan", table, "--format", "csv", "--raw");
+    return lines.subList(1, lines.size());
+  }
+
+  /** Expects success, and returns standard error. */
+  String notes(String... args) {
+    Result result = run(args);
+    result.lines();
+    return result.err();
+  }
+
+  /** The arguments, then the words that a message gives after a marker, as a shell splits them. */
+  static String[] following(String message, String marker, String... args) {
+    assertThat(message).contains(marker);
+    String advice = message.substring(message.indexOf(marker) + marker.length());
+    Stream<String> words =
+        Pattern.compile("'([^']*)'|(\\S+)")
+            .matcher(advice.split("\\.?\\n|\\. ", 2)[0])
+            .results()
+            .map(word -> word.group(1) == null ? word.group(2) : word.group(1));
+    return Stream.concat(Stream.of(args), words).toArray(String[]::new);
   }
 
   /** Runs in this process, with these descriptors taken to be terminals. */

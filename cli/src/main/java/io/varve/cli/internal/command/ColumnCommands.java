@@ -1,6 +1,7 @@
 package io.varve.cli.internal.command;
 
 import io.varve.Table;
+import io.varve.cli.internal.imports.Retyping;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.value.TextValues;
@@ -9,7 +10,9 @@ import io.varve.schema.Schema;
 import io.varve.schema.SchemaChange;
 import io.varve.schema.SchemaUpdate;
 import io.varve.schema.Type;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -251,9 +254,18 @@ final class ColumnCommands {
     @Option(names = "--required", description = "Refuse null, if every row has a value.")
     boolean required;
 
+    @Option(
+        names = "--rewrite",
+        description = "With --type, convert to any type, by rewriting every row if need be.")
+    boolean rewrite;
+
     @Override
     public void run() {
       details.check(varve);
+      if (rewrite) {
+        convert();
+        return;
+      }
       if (optional && required) {
         throw varve.usage("Give only one of --optional and --required.");
       }
@@ -265,7 +277,41 @@ final class ColumnCommands {
         throw varve.usage(
             "Say what to change: --type, --optional, --required, --comment, --default, --first or --after.");
       }
-      target.evolve(varve, this::change);
+      try {
+        target.evolve(varve, this::change);
+      } catch (InvalidInputException e) {
+        String message = String.valueOf(e.getMessage());
+        throw type != null && message.contains("values cannot be read as")
+            ? new InvalidInputException(message + " --rewrite does that in one step.", e)
+            : e;
+      }
+    }
+
+    private void convert() {
+      if (type == null
+          || target.dryRun
+          || optional
+          || required
+          || details.first
+          || Stream.of(details.comment, details.defaultValue, details.after)
+              .anyMatch(Objects::nonNull)) {
+        throw varve.usage("--rewrite goes with --type, and with no other change or --dry-run.");
+      }
+      Table table = varve.writeTable(target.table);
+      Field field = table.schema().field(target.column);
+      if (!table.schema().fields().contains(field)) {
+        throw new InvalidInputException(
+            "--rewrite converts top-level columns, and '" + target.column + "' is inside one.");
+      }
+      Type wanted = Type.parse(type);
+      List<String> notes = new ArrayList<>();
+      if (!field.type().equals(wanted)) {
+        table.transaction(
+            change -> Retyping.stage(table, change, Map.of(field.name(), wanted), notes::add));
+        varve.warnOfFork(target.table);
+      }
+      notes.add("column '" + field.name() + "' is of type " + wanted);
+      notes.forEach(varve.terminal()::note);
     }
 
     private void change(Schema schema, SchemaUpdate update) {

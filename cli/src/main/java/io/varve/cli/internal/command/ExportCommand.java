@@ -1,12 +1,15 @@
 package io.varve.cli.internal.command;
 
 import io.varve.Scan;
+import io.varve.cli.internal.load.FileKind;
 import io.varve.cli.internal.output.Format;
 import io.varve.cli.internal.output.RowPrinter;
 import io.varve.cli.internal.terminal.Progress;
 import io.varve.data.Batch;
+import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Words;
 import io.varve.sql.internal.export.OutputFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -49,9 +52,24 @@ final class ExportCommand implements Runnable {
   @Option(names = "--raw", description = FormatOptions.RAW)
   boolean raw;
 
+  private FileKind kind() {
+    if (Files.isDirectory(file) && !file.toString().equals("-")) {
+      throw new InvalidInputException(file + " is a directory. Name a file in it.");
+    }
+    FileKind kind = format != null ? format : FileKind.of(file.toString()).orElse(null);
+    if (kind == null || kind == FileKind.XLSX) {
+      throw varve.usage(
+          "The name '"
+              + file
+              + "' does not show a format to write. End it in .parquet, .csv or .jsonl, or pass"
+              + " --format. Varve writes no spreadsheets or compressed text.");
+    }
+    return kind;
+  }
+
   @Override
   public void run() {
-    FileKind kind = FileKind.of(varve, format, file.toString());
+    FileKind kind = kind();
     boolean toOutput = file.toString().equals("-");
     if (toOutput && kind == FileKind.PARQUET) {
       throw varve.usage("Parquet goes to a file, not to standard output.");

@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that settle what a CSV or JSON Lines file leaves open. */
+/** The options that settle what a text file or a workbook leaves open. */
 final class TextFileOptions {
   @Option(
       names = "--delimiter",
@@ -62,12 +62,34 @@ final class TextFileOptions {
       description = "Read this text as null. May be repeated.")
   private List<String> nullTexts = new ArrayList<>();
 
+  @Option(
+      names = "--no-header",
+      description = "The first row is data, with its fields in the order of the table's columns.")
+  private boolean noHeader;
+
+  @Option(names = "--backslash-escapes", description = "In CSV, \\\" is a quote inside a field.")
+  private boolean backslashEscapes;
+
+  @Option(
+      names = "--unescape-formulas",
+      description = "Take off the ' that export puts before text such as =1 or @ana.")
+  private boolean unescapeFormulas;
+
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "The sheet of a workbook. Default: the first.")
+  private @Nullable String sheet;
+
   TextOptions options(VarveCommand varve) {
     if (decimalMark != null && decimalMark != '.' && decimalMark != ',') {
       throw varve.usage("--decimal-mark must be . or ,");
     }
     if ((headerLine != null && headerLine < 1) || (footerRows != null && footerRows < 0)) {
       throw varve.usage("--header-line counts from 1, and --footer-rows from 0.");
+    }
+    if (noHeader && headerLine != null) {
+      throw varve.usage("Give only one of --no-header and --header-line.");
     }
     return new TextOptions(
         delimiter == null ? null : delimiter(varve, delimiter),
@@ -77,7 +99,11 @@ final class TextFileOptions {
         keepEmptyRows,
         decimalMark,
         dateFormats.stream().map(pattern -> dateFormat(varve, pattern)).toList(),
-        Set.copyOf(nullTexts));
+        Set.copyOf(nullTexts),
+        noHeader,
+        backslashEscapes,
+        unescapeFormulas,
+        sheet);
   }
 
   private static Character delimiter(VarveCommand varve, String text) {

@@ -3,6 +3,7 @@ package io.varve.cli.internal.command;
 import io.varve.Catalog;
 import io.varve.Scan;
 import io.varve.Table;
+import io.varve.cli.internal.imports.Destination;
 import io.varve.cli.internal.terminal.Terminal;
 import io.varve.embedded.Varve;
 import io.varve.error.InvalidInputException;
@@ -179,7 +180,10 @@ final class VarveCommand implements AutoCloseable {
   /** A table by its name, metadata file or directory. */
   Table readTable(String table) {
     if (!isLocation(table)) {
-      return readCatalog().table(table);
+      Catalog catalog = readCatalog();
+      return Destination.ofBranchName(catalog, table)
+          .map(branch -> branch.handle(catalog))
+          .orElseGet(() -> catalog.table(table));
     }
     if (exists(table)
         && Files.isRegularFile(Path.of(table))

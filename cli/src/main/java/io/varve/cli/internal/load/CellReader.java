@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +29,11 @@ final class CellReader {
   private final Convention dates;
   private final List<CellReader> children = new ArrayList<>();
   private final Names names;
+  private final Consumer<String> notes;
 
   /** Takes the column's cells from the top of the file, for when one alone is ambiguous. */
-  CellReader(Type type, TextFile file, TextOptions options, Supplier<Stream<String>> column) {
+  CellReader(Type type, TextFile file, TextOptions options, Supplier<Stream<String>> column, Consumer<String> notes) {
+    this.notes = notes;
     this.type = type;
     this.file = file;
     this.options = options;
@@ -40,16 +43,18 @@ final class CellReader {
             text -> Spellings.number(text, mark),
             options.decimalMark() == null ? text -> Spellings.number(text, ',') : null,
             column,
+            this::thousands,
             "Say which with --decimal-mark . or --decimal-mark ,");
     dates =
         new Convention(
             text -> Spellings.date(text, true),
             text -> Spellings.date(text, false),
             column,
+            (text, one, two) -> null,
             "Give its format, as in --date-format dd/MM/yyyy or --date-format 'M/d/yyyy H:mm'.");
     names = new Names(type.fields());
     type.fields()
-        .forEach(field -> children.add(new CellReader(field.type(), file, options, Stream::empty)));
+        .forEach(field -> children.add(new CellReader(field.type(), file, options, Stream::empty, notes)));
   }
 
   /** Throws with a clause about the value, to which the caller adds the place. */
@@ -123,6 +128,26 @@ final class CellReader {
             + (otherMark
                 ? " has another decimal mark than the rest of the column. Correct it, or pass --decimal-mark."
                 : " is not a number. Correct it or, if it means null, pass it to --null."));
+  }
+
+  /**
+   * A column of whole numbers takes 1,500 for fifteen hundred, but not from a file whose semicolons
+   * suggest a decimal comma.
+   */
+  private @Nullable String thousands(String text, String one, String two) {
+    boolean whole = type.kind() == Type.Kind.INT || type.kind() == Type.Kind.LONG;
+    if (!whole || (file.mayGroupWithPoints() && text.contains(","))) {
+      return null;
+    }
+    String grouped = one.contains(".") ? two : one;
+    notes.accept(
+        file.name()
+            + ": read "
+            + Spellings.quote(text)
+            + " as "
+            + grouped
+            + ", since its column holds whole numbers. --decimal-mark says otherwise.");
+    return grouped;
   }
 
   private Object number(String text) {

@@ -1,6 +1,5 @@
 package io.varve.cli.internal.load;
 
-import io.varve.error.InvalidInputException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -19,6 +18,23 @@ final class Convention {
     @Nullable String respell(String text);
   }
 
+  /** A value with two readings. It is the file's fault, and not that of one row. */
+  static final class Ambiguity extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Ambiguity(String message) {
+      super(message);
+    }
+  }
+
+  /** Looks at both readings of a value that nothing else in its column settles. */
+  @FunctionalInterface
+  interface TieBreak {
+    /** The one that must be meant, or null. */
+    @Nullable String choose(String text, String one, String two);
+  }
+
+  private final TieBreak tieBreak;
   private final Supplier<Stream<String>> column;
   private final String remedy;
   private Reading first;
@@ -31,7 +47,12 @@ final class Convention {
    * @param remedy what the user can do about a value that stays ambiguous
    */
   Convention(
-      Reading first, @Nullable Reading second, Supplier<Stream<String>> column, String remedy) {
+      Reading first,
+      @Nullable Reading second,
+      Supplier<Stream<String>> column,
+      TieBreak tieBreak,
+      String remedy) {
+    this.tieBreak = tieBreak;
     this.first = first;
     this.second = second;
     this.column = column;
@@ -49,21 +70,17 @@ final class Convention {
     if (Objects.equals(one, two)) {
       return one;
     }
-    String evidence =
-        one == null || two == null
-            ? text
-            : lookAhead(other)
-                .orElseThrow(
-                    () ->
-                        new InvalidInputException(
-                            Spellings.quote(text)
-                                + " could be "
-                                + one
-                                + " or "
-                                + two
-                                + ". "
-                                + remedy));
-    first = first.respell(evidence) == null ? other : first;
+    Optional<String> evidence = one == null || two == null ? Optional.of(text) : lookAhead(other);
+    if (evidence.isPresent()) {
+      first = first.respell(evidence.get()) == null ? other : first;
+    } else if (one != null && two != null) {
+      String chosen = tieBreak.choose(text, one, two);
+      if (chosen == null) {
+        throw new Ambiguity(
+            Spellings.quote(text) + " could be " + one + " or " + two + ". " + remedy);
+      }
+      first = chosen.equals(one) ? first : other;
+    }
     second = null;
     return first.respell(text);
   }

@@ -8,67 +8,65 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.varve.error.InvalidInputException;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a CSV file, blank ones too, with no meaning given to any. */
-final class CsvRecords implements AutoCloseable {
-  static final int MAX_FIELDS = 16_384;
-  static final int MAX_CHARACTERS = 16 << 20;
-
-  /**
-   * One record.
-   *
-   * @param cells trimmed unless quoted; null where there is nothing, not even quotes
-   */
-  record Fields(long line, List<@Nullable String> cells, boolean allQuoted, int characters) {
-    /** The number of cells up to the last that holds something. */
-    int extent() {
-      int extent = cells.size();
-      while (extent > 0 && isEmpty(extent - 1)) {
-        extent--;
-      }
-      return extent;
-    }
-
-    boolean isEmpty(int index) {
-      String cell = cells.get(index);
-      return cell == null || cell.isEmpty();
-    }
-  }
-
+/** The records of a CSV file. */
+final class CsvRecords implements Records {
   private final String name;
-  private final Collector collector = new Collector();
+  private final Collector collector;
   private final CsvReader<Fields> reader;
   private final Iterator<Fields> records;
 
-  CsvRecords(String name, Path path, char delimiter, @Nullable Charset encoding) {
-    this.name = name;
-    try {
-      reader =
-          CsvReader.builder()
-              .fieldSeparator(delimiter)
-              .detectBomHeader(true)
-              .skipEmptyLines(false)
-              .trimWhitespacesAroundQuotes(true)
-              .allowUnclosedQuote(false)
-              .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-              .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-              .maxBufferSize(MAX_CHARACTERS)
-              .build(collector, path, encoding == null ? UTF_8 : encoding);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** With {@code backslashes}, a backslash before a quote makes it part of its field. */
+  CsvRecords(InputFile file, char delimiter, boolean backslashes, @Nullable Charset encoding) {
+    name = file.name();
+    collector = new Collector(backslashes);
+    Reader text = text(file, encoding);
+    reader =
+        CsvReader.builder()
+            .fieldSeparator(delimiter)
+            .skipEmptyLines(false)
+            .trimWhitespacesAroundQuotes(true)
+            .allowUnclosedQuote(false)
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .maxBufferSize(MAX_CHARACTERS)
+            .build(collector, backslashes ? new BackslashEscapes(name, text) : text);
     records = reader.iterator();
   }
 
-  /** The next record, or null at the end. */
-  @Nullable Fields next() {
+  /** A file's text, in the encoding of its byte-order mark, else the given one, else UTF-8. */
+  static Reader text(InputFile file, @Nullable Charset encoding) {
+    try {
+      BOMInputStream bytes =
+          BOMInputStream.builder()
+              .setInputStream(file.open())
+              .setByteOrderMarks(
+                  ByteOrderMark.UTF_8,
+                  ByteOrderMark.UTF_16LE,
+                  ByteOrderMark.UTF_16BE,
+                  ByteOrderMark.UTF_32LE,
+                  ByteOrderMark.UTF_32BE)
+              .get();
+      return bytes.hasBOM()
+          ? new InputStreamReader(bytes, bytes.getBOMCharsetName())
+          : new InputStreamReader(bytes, encoding == null ? UTF_8 : encoding);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public @Nullable Fields next() {
     try {
       return records.hasNext() ? records.next() : null;
     } catch (CsvParseException e) {
@@ -78,7 +76,8 @@ final class CsvRecords implements AutoCloseable {
               + collector.place()
               + ": "
               + e.getMessage()
-              + ". A field with a quote in it must be in quotes, with that quote doubled.",
+              + ". A field with a quote in it must be in quotes, with that quote doubled."
+              + (collector.backslashes ? "" : " For \\\" instead, pass --backslash-escapes."),
           e);
     }
   }
@@ -94,9 +93,14 @@ final class CsvRecords implements AutoCloseable {
 
   /** FastCSV's own records forget which fields were quoted, and with that null from empty text. */
   private static final class Collector extends AbstractBaseCsvCallbackHandler<Fields> {
+    private final boolean backslashes;
     private List<@Nullable String> cells = new ArrayList<>();
     private boolean allQuoted;
     private int characters;
+
+    Collector(boolean backslashes) {
+      this.backslashes = backslashes;
+    }
 
     String place() {
       return "line " + getStartingLineNumber() + ", column " + (cells.size() + 1);
@@ -113,14 +117,10 @@ final class CsvRecords implements AutoCloseable {
     protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
       characters += length;
       if (index >= MAX_FIELDS || characters > MAX_CHARACTERS) {
-        throw new CsvParseException(
-            "A row may have at most "
-                + MAX_FIELDS
-                + " fields and "
-                + MAX_CHARACTERS
-                + " characters");
+        throw new CsvParseException(LIMIT);
       }
       String text = new String(buffer, offset, length);
+      text = backslashes ? text.replace(BackslashEscapes.QUOTE, '"') : text;
       cells.add(quoted ? text : text.isBlank() ? null : text.strip());
       allQuoted &= quoted;
     }
@@ -132,7 +132,7 @@ final class CsvRecords implements AutoCloseable {
 
     @Override
     protected Fields buildRecord() {
-      return new Fields(getStartingLineNumber(), cells, allQuoted, characters);
+      return new Fields(getStartingLineNumber(), cells, allQuoted, characters, null);
     }
   }
 }

@@ -1,11 +1,11 @@
 package io.varve.cli.internal.load;
 
-import io.varve.data.Batch;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.value.NestedValues;
 import io.varve.internal.vector.VectorBatch;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
+import io.varve.schema.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -17,13 +17,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One file's rows as batches of a table's schema. A bad value names its line and column. */
-final class FileBatches {
+final class FileBatches implements FileRows {
+  /** Learns what the import of a file shows. */
+  interface Observer {
+    /** A good row has this cell in a text column. */
+    void text(Field column, Object cell, TextFile file, long line);
+
+    void note(String decision);
+  }
+
   private static final int BATCH_CHARACTERS = 4 << 20;
   private static final int BATCH_CELLS = 1 << 18;
 
   private final TextFile file;
   private final TextOptions options;
+  private final RowRules rules;
   private final Schema schema;
+  private final @Nullable Observer observer;
+  private final List<@Nullable String> whyNotNull = new ArrayList<>();
   private final Names columns;
   private final Map<Integer, CellReader> readers = new HashMap<>();
 
@@ -32,34 +43,57 @@ final class FileBatches {
 
   private int[] sources;
 
-  FileBatches(TextFile file, TextOptions options, Schema schema) {
+  FileBatches(TextFile file, TextOptions options, RowRules rules, @Nullable Observer observer) {
     this.file = file;
     this.options = options;
-    this.schema = schema;
+    this.rules = rules;
+    this.observer = observer;
+    this.schema = rules.schema();
+    schema.fields().forEach(field -> whyNotNull.add(rules.whyNotNull(field)));
     this.columns = new Names(schema.fields());
     this.sources = sources(names, file.name());
     bind(file.header(), file.name());
   }
 
-  Stream<Batch> stream() {
-    Stream<Line> lines = file.lines();
-    Iterator<Line> remaining = lines.iterator();
-    return TextFile.<Batch>pull(() -> next(remaining)).onClose(lines::close);
+  @Override
+  public String name() {
+    return file.name();
   }
 
-  private @Nullable VectorBatch next(Iterator<Line> lines) {
+  @Override
+  public String place(long number) {
+    return file.name() + ", line " + number;
+  }
+
+  @Override
+  public Stream<Numbered> stream() {
+    Stream<Line> lines = file.lines();
+    Iterator<Line> remaining = lines.iterator();
+    return TextFile.pull(() -> next(remaining)).onClose(lines::close);
+  }
+
+  private @Nullable Numbered next(Iterator<Line> lines) {
     int limit = Math.max(1, Math.min(VectorBatch.TARGET_ROWS, BATCH_CELLS / sources.length));
     List<List<@Nullable Object>> rows = new ArrayList<>();
+    long[] numbers = new long[limit];
     long characters = 0;
     while (rows.size() < limit && characters < BATCH_CHARACTERS && lines.hasNext()) {
       Line line = lines.next();
-      if (!line.names().equals(names)) {
-        bind(line.names(), file.name() + ", line " + line.number());
+      if (line.fault() != null) {
+        rules.reject(line.fault());
+        continue;
       }
-      rows.add(row(line));
-      characters += weight(line.cells());
+      if (!line.names().equals(names)) {
+        bind(line.names(), place(line.number()));
+      }
+      List<@Nullable Object> row = row(line);
+      if (row != null) {
+        numbers[rows.size()] = line.number();
+        rows.add(row);
+        characters += weight(line.cells());
+      }
     }
-    return rows.isEmpty() ? null : VectorBatch.of(schema, rows);
+    return rows.isEmpty() ? null : new Numbered(VectorBatch.of(schema, rows), numbers);
   }
 
   private void bind(List<String> given, String place) {
@@ -97,22 +131,35 @@ final class FileBatches {
     return cells;
   }
 
-  private List<@Nullable Object> row(Line line) {
+  /** Null if the line is rejected. */
+  private @Nullable List<@Nullable Object> row(Line line) {
     List<@Nullable Object> row = new ArrayList<>(sources.length);
     for (int column = 0; column < sources.length; column++) {
       Field field = schema.fields().get(column);
+      Object cell = sources[column] < 0 ? null : line.cells().get(sources[column]);
       try {
-        row.add(
-            NestedValues.toStored(
-                field,
-                sources[column] < 0
-                    ? field.writeDefault()
-                    : reader(column).read(line.cells().get(sources[column]))));
+        Object value = sources[column] < 0 ? field.writeDefault() : reader(column).read(cell);
+        String required = value == null ? whyNotNull.get(column) : null;
+        if (required != null) {
+          throw new InvalidInputException(required);
+        }
+        row.add(NestedValues.toStored(field, value));
+      } catch (Convention.Ambiguity e) {
+        throw file.error(line.number(), field.name(), String.valueOf(e.getMessage()));
       } catch (InvalidInputException e) {
-        // Looking ahead may have met a bad row, which already names its own place.
-        throw e.getMessage().startsWith(file.name() + ", line ")
-            ? e
-            : file.error(line.number(), field.name(), e.getMessage());
+        String reason = String.valueOf(e.getMessage());
+        // Looking ahead may have met a fault of the whole file, which names its own place.
+        if (reason.startsWith(file.name())) {
+          throw e;
+        }
+        String advice = TypeAdvice.forCell(field, cell);
+        rules.reject(
+            new BadRow(
+                file.name(), "line", line.number(), field.name(), reason, advice, line.text()));
+        return null;
+      }
+      if (observer != null && cell != null && field.type().kind() == Type.Kind.STRING) {
+        observer.text(field, cell, file, line.number());
       }
     }
     return row;
@@ -122,7 +169,7 @@ final class FileBatches {
     CellReader reader = readers.get(column);
     if (reader == null) {
       reader =
-          new CellReader(schema.fields().get(column).type(), file, options, () -> texts(column));
+          new CellReader(schema.fields().get(column).type(), file, options, () -> texts(column), observer == null ? note -> {} : observer::note);
       readers.put(column, reader);
     }
     return reader;

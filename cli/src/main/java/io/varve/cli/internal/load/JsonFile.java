@@ -1,6 +1,7 @@
 package io.varve.cli.internal.load;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,8 +15,7 @@ import io.varve.internal.text.Limits;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,8 +24,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** JSON objects, one after another or in one array. */
-record JsonFile(String name, Path path, TextOptions options) implements TextFile {
+/**
+ * JSON objects, one after another or in one array.
+ *
+ * @param byLine whether to read a file that has one object a line so that a broken line spoils no
+ *     other
+ */
+record JsonFile(InputFile file, TextOptions options, boolean byLine) implements TextFile {
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -58,6 +63,11 @@ record JsonFile(String name, Path path, TextOptions options) implements TextFile
   }
 
   @Override
+  public String name() {
+    return file.name();
+  }
+
+  @Override
   public List<String> header() {
     return List.of();
   }
@@ -74,15 +84,82 @@ record JsonFile(String name, Path path, TextOptions options) implements TextFile
 
   @Override
   public Stream<Line> lines() {
+    if (byLine && JsonLines.fit(this)) {
+      return JsonLines.read(this);
+    }
     try {
       JsonParser parser =
           options.encoding() == null
-              ? JSON.createParser(path.toFile())
-              : JSON.createParser(
-                  new InputStreamReader(Files.newInputStream(path), options.encoding()));
+              ? JSON.createParser(file.open())
+              : JSON.createParser(new InputStreamReader(file.open(), options.encoding()));
       return TextFile.pull(() -> next(parser)).onClose(() -> close(parser));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** One line's text as a row. */
+  Line line(long number, String text) {
+    try (JsonParser parser = JSON.createParser(text)) {
+      parser.nextToken();
+      Line line = row(parser, number);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "More follows the first value");
+      }
+      return new Line(number, line.names(), line.cells(), () -> text, line.fault());
+    } catch (JsonProcessingException e) {
+      return Line.faulty(this, number, null, describe(e), () -> text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Line row(JsonParser parser, long line) throws IOException {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      Object other = parser.currentToken() == null ? null : value(parser);
+      return Line.faulty(
+          this, line, null, "a row must be a JSON object, such as {\"id\": 1}.", () -> text(other));
+    }
+    Map<String, @Nullable Object> row = object(parser);
+    List<@Nullable Object> cells = new ArrayList<>(row.values());
+    cells.replaceAll(
+        cell -> cell instanceof String text && options.nullTexts().contains(text) ? null : cell);
+    return new Line(line, new ArrayList<>(row.keySet()), cells, () -> text(row));
+  }
+
+  private static String describe(JsonProcessingException e) {
+    return "this is not JSON Lines. "
+        + e.getOriginalMessage().replaceFirst("\\s*\\([^(]*\\[Source:.*", "");
+  }
+
+  private static String text(@Nullable Object value) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      write(json, value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(JsonGenerator json, @Nullable Object value) throws IOException {
+    if (value instanceof Map<?, ?> members) {
+      json.writeStartObject();
+      for (Map.Entry<?, ?> member : members.entrySet()) {
+        json.writeFieldName(member.getKey().toString());
+        write(json, member.getValue());
+      }
+      json.writeEndObject();
+    } else if (value instanceof List<?> elements) {
+      json.writeStartArray();
+      for (Object element : elements) {
+        write(json, element);
+      }
+      json.writeEndArray();
+    } else if (value instanceof String text) {
+      json.writeString(text);
+    } else {
+      json.writeRawValue(String.valueOf(value));
     }
   }
 
@@ -97,25 +174,17 @@ record JsonFile(String name, Path path, TextOptions options) implements TextFile
       if (token == null) {
         return null;
       }
-      long line = parser.currentTokenLocation().getLineNr();
-      if (token != JsonToken.START_OBJECT) {
-        throw error(line, "a row must be a JSON object, such as {\"id\": 1}.");
-      }
-      Map<String, @Nullable Object> row = object(parser);
-      row.replaceAll(
-          (key, cell) ->
-              cell instanceof String text && options.nullTexts().contains(text) ? null : cell);
-      return new Line(line, new ArrayList<>(row.keySet()), new ArrayList<>(row.values()));
+      return row(parser, parser.currentTokenLocation().getLineNr());
     } catch (JsonProcessingException e) {
       JsonLocation at = Objects.requireNonNullElseGet(e.getLocation(), parser::currentLocation);
       throw new InvalidInputException(
-          name
+          name()
               + ", line "
               + at.getLineNr()
               + ", column "
               + at.getColumnNr()
-              + ": this is not JSON Lines. "
-              + e.getOriginalMessage().replaceFirst("\\s*\\([^(]*\\[Source:.*", ""),
+              + ": "
+              + describe(e),
           e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -4,19 +4,40 @@ import io.varve.schema.Field;
 import java.text.Normalizer;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /** Finds the column that a file's name for it means: the exact one, else the only similar one. */
-final class Names {
+public final class Names {
   private static final int SEVERAL = -2;
 
-  private final Map<String, Integer> exact = new HashMap<>();
+  private final Map<String, Integer> exact = new LinkedHashMap<>();
   private final Map<String, Integer> similar = new HashMap<>();
 
-  Names(List<Field> fields) {
+  public Names(List<Field> fields) {
     fields.forEach(field -> add(field.name()));
+  }
+
+  static Names of(List<String> given) {
+    Names names = new Names(List.of());
+    given.forEach(names::add);
+    return names;
+  }
+
+  /** In order of position. */
+  List<String> all() {
+    return List.copyOf(exact.keySet());
+  }
+
+  int size() {
+    return exact.size();
+  }
+
+  /** Those of some columns that none of these names means. */
+  List<String> lackedOf(List<String> columns) {
+    return columns.stream().filter(column -> indexOf(column) == -1).toList();
   }
 
   /** Adds a name at the next position. */
@@ -27,7 +48,7 @@ final class Names {
   }
 
   /** The column's position, or a negative number. */
-  int indexOf(String name) {
+  public int indexOf(String name) {
     Integer index = exact.get(name);
     return index == null ? similar.getOrDefault(fold(name), -1) : index;
   }

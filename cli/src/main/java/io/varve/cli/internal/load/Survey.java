@@ -70,16 +70,16 @@ final class Survey {
       throw new InvalidInputException(
           "--type is for new columns, and the table already has '"
               + member
-              + "'. Use alter-column to widen it.");
+              + "'. Spell it as the table does to change its type.");
     }
     return addMember(member, Field.optional(member, type));
   }
 
   private Survey addMember(String member, @Nullable Field field) {
-    if (members.size() >= CsvRecords.MAX_FIELDS) {
+    if (members.size() >= Records.MAX_FIELDS) {
       throw new InvalidInputException(
           "A file may have at most "
-              + CsvRecords.MAX_FIELDS
+              + Records.MAX_FIELDS
               + " different names at one level. If they are data, give their column a map or variant type with --type.");
     }
     names.add(member);
@@ -186,6 +186,11 @@ final class Survey {
         + ", which holds JSON of any shape and needs format v3";
   }
 
+  /** Whether a value has been seen that only text can hold. */
+  boolean hasText() {
+    return texts > 0;
+  }
+
   /** The field that holds every value seen. Notes say why a column that looks otherwise is text. */
   Field field(Consumer<String> notes) {
     List<Field> inner = members.stream().map(member -> member.field(notes)).toList();
@@ -203,7 +208,13 @@ final class Survey {
 
   private void explain(Type type, Consumer<String> notes) {
     long others = shapes.values().stream().mapToLong(Long::longValue).sum() - texts;
-    if (firstTextHasUnit) {
+    if (shapes.isEmpty()) {
+      notes.accept(
+          "warning: column '"
+              + name
+              + "' has no values, so string is a guess."
+              + (depth == 1 ? " --type " + TypeAdvice.quoted(name + "=long") + ", say, chooses." : ""));
+    } else if (firstTextHasUnit) {
       notes.accept(
           "Column '"
               + name

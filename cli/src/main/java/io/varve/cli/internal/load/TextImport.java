@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,42 +22,57 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** CSV and JSON Lines files on their way into one table. */
-public final class TextImport {
+/** CSV and JSON Lines files and workbooks on their way into one table. */
+public final class TextImport implements Source {
   private final List<TextFile> files = new ArrayList<>();
   private final List<Field> known;
   private final TextOptions options;
+  private final boolean tolerant;
   private final Consumer<String> notes;
+  private final Map<String, Survey> textColumns = new LinkedHashMap<>();
 
   /**
    * Starts with no files.
    *
    * @param known the table's columns; none if it is yet to be created
+   * @param tolerant whether bad rows will be set aside
    * @param notes is told of each decision that the user may want otherwise
    */
-  public TextImport(List<Field> known, TextOptions options, Consumer<String> notes) {
+  public TextImport(
+      List<Field> known, TextOptions options, boolean tolerant, Consumer<String> notes) {
     this.known = known;
     this.options = options;
+    this.tolerant = tolerant;
     this.notes = notes;
   }
 
-  /** Adds a regular file, which is read more than once, under the name that messages use. */
-  public void addCsv(String name, Path path) {
-    files.add(new CsvFile(name, path, options, new Names(known), notes));
+  @Override
+  public void add(InputFile input, PathValues values) {
+    TextFile file =
+        input.kind() == FileKind.JSONL
+            ? new JsonFile(input, options, tolerant)
+            : tabular(input, values);
+    add(values.byName().isEmpty() ? file : new WithPathValues(file, values, options));
   }
 
-  /** See {@link #addCsv}. */
-  public void addJsonLines(String name, Path path) {
-    files.add(new JsonFile(name, path, options));
+  void add(TextFile file) {
+    files.add(file);
   }
 
-  /**
-   * Reads every row to find the columns that hold them all: the table's, widened where needed, then
-   * the new ones.
-   *
-   * @param chosen types for new columns, in place of those that their values suggest
-   */
-  public Schema survey(Map<String, Type> chosen, LongConsumer onRows) {
+  private TextFile tabular(InputFile input, PathValues values) {
+    List<String> all = known.stream().map(Field::name).toList();
+    // Fields that have no names are those columns, in order, that no directory gives.
+    Names names = Names.of(options.noHeader() ? Names.of(values.names()).lackedOf(all) : all);
+    Layout layout =
+        input.kind() == FileKind.XLSX
+            ? new Workbook(input).layout(options, names, notes)
+            : new CsvDialects(input, options, names, notes).choose();
+    return new TabularFile(input, layout, options, names, notes);
+  }
+
+  /** Reads every row, and gives one schema: the table's columns, widened, then the new ones. */
+  @Override
+  public List<Schema> survey(Map<String, Type> chosen, LongConsumer onRows) {
     Survey root = new Survey("row", Field.optional("row", Type.struct(known)), options);
     Set<String> unused = new LinkedHashSet<>(chosen.keySet());
     Function<List<String>, List<Survey>> bind =
@@ -84,16 +100,22 @@ public final class TextImport {
       throw new InvalidInputException(
           files.get(0).name() + " is empty, so it has no columns to make a table of.");
     }
-    return Schema.of(fields);
+    return List.of(Schema.of(fields));
   }
 
-  private static void survey(
+  private void survey(
       TextFile file, Function<List<String>, List<Survey>> bind, LongConsumer onRows) {
     List<String> names = file.header();
     List<Survey> columns = bind.apply(names);
     try (Stream<Line> lines = file.lines()) {
       for (Iterator<Line> remaining = lines.iterator(); remaining.hasNext(); ) {
         Line line = remaining.next();
+        if (line.fault() != null) {
+          if (tolerant) {
+            continue;
+          }
+          throw line.fault().error();
+        }
         if (!line.names().equals(names)) {
           names = line.names();
           columns = bind.apply(names);
@@ -107,36 +129,47 @@ public final class TextImport {
     }
   }
 
-  /** The rows of all files, with one file open at a time. */
-  public Stream<Batch> batches(Schema schema) {
+  @Override
+  public Rows rows(RowRules rules) {
+    FileBatches.Observer observer =
+        new FileBatches.Observer() {
+          @Override
+          public void text(Field column, Object cell, TextFile file, long line) {
+            Survey survey = textColumns.get(column.name());
+            if (survey == null) {
+              survey = new Survey(column.name(), null, options);
+              textColumns.put(column.name(), survey);
+            }
+            if (!survey.hasText()) {
+              survey.add(cell, new Survey.Place(file, line));
+            }
+          }
+
+          @Override
+          public void note(String decision) {
+            notes.accept(decision);
+          }
+        };
     // Made first, so that a wrong header in the last file is found before any row is written.
-    Iterator<FileBatches> remaining =
-        files.stream().map(file -> new FileBatches(file, options, schema)).toList().iterator();
-    Chain chain = new Chain(remaining);
-    return TextFile.pull(chain::next).onClose(chain::close);
+    return new Rows(
+        files.stream().map(file -> new FileBatches(file, options, rules, observer)).toList());
   }
 
-  /** Stream.flatMap would hold a whole file in memory for a consumer that iterates. */
-  private static final class Chain {
-    private final Iterator<FileBatches> files;
-    private Stream<Batch> open = Stream.empty();
-    private Iterator<Batch> batches = Collections.emptyIterator();
+  @Override
+  public List<String> lacking(Schema table) {
+    return files.stream()
+        .map(TextFile::header)
+        .filter(header -> !header.isEmpty())
+        .flatMap(header -> Names.of(header).lackedOf(table.names()).stream())
+        .distinct()
+        .toList();
+  }
 
-    Chain(Iterator<FileBatches> files) {
-      this.files = files;
-    }
-
-    @Nullable Batch next() {
-      while (!batches.hasNext() && files.hasNext()) {
-        close();
-        open = files.next().stream();
-        batches = open.iterator();
-      }
-      return batches.hasNext() ? batches.next() : null;
-    }
-
-    void close() {
-      open.close();
-    }
+  @Override
+  public Map<String, Type> mistypedText() {
+    Map<String, Type> types = new LinkedHashMap<>();
+    textColumns.forEach((name, survey) -> types.put(name, survey.field(note -> {}).type()));
+    types.values().removeIf(Type.STRING::equals);
+    return types;
   }
 }

@@ -19,4 +19,13 @@ public record TextOptions(
     boolean keepEmptyRows,
     @Nullable Character decimalMark,
     List<DateTimeFormatter> dateFormats,
-    Set<String> nullTexts) {}
+    Set<String> nullTexts,
+    boolean noHeader,
+    boolean backslashEscapes,
+    boolean unescapeFormulas,
+    @Nullable String sheet) {
+  /** Nothing said. */
+  public static final TextOptions NONE =
+      new TextOptions(
+          null, null, null, null, false, null, List.of(), Set.of(), false, false, false, null);
+}

@@ -1,6 +1,4 @@
-/**
- * CSV and JSON Lines files as batches: headers, types, and numbers and dates as people write them.
- */
+/** Files as batches: headers, types, and numbers and dates as people write them. */
 @NullMarked
 package io.varve.cli.internal.load;
 

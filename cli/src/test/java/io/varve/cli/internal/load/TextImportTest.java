@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,8 +31,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TextImportTest {
-  private static final TextOptions DEFAULTS =
-      new TextOptions(null, null, null, null, false, null, List.of(), Set.of());
   private static final String BOM = Character.toString(0xFEFF);
   private static final String CLEAN =
       "id,city,zip,price,day\n1,\"Lima, PE\",01234,1234.5,2024-01-02\n2,Bogotá,99999,-7.25,2024-03-25\n";
@@ -100,7 +97,7 @@ class TextImportTest {
   @MethodSource("asPeopleSaveThem")
   void aSavedFileGivesTheSameTableAsACleanOne(String text) throws IOException {
     TextImport fresh = csv(text.getBytes(UTF_8), List.of());
-    assertThat(fresh.survey(Map.of(), rows -> {})).isEqualTo(SCHEMA);
+    assertThat(fresh.survey(Map.of(), rows -> {}).get(0)).isEqualTo(SCHEMA);
     assertThat(rows(fresh, SCHEMA)).isEqualTo(ROWS);
     assertThat(read(text.replace("id", "ID").replace("price", "Price"), SCHEMA)).isEqualTo(ROWS);
   }
@@ -170,7 +167,7 @@ class TextImportTest {
       """)
   void aNewColumnGetsATypeThatLosesNothing(String values, String type) throws IOException {
     TextImport source = csv(("c\n" + values.replace(" ~ ", "\n")).getBytes(UTF_8), List.of());
-    Schema schema = source.survey(Map.of(), rows -> {});
+    Schema schema = source.survey(Map.of(), rows -> {}).get(0);
     assertThat(schema.field("c").type()).hasToString(type);
     assertThat(rows(source, schema)).hasSize(values.split("~").length);
   }
@@ -178,7 +175,7 @@ class TextImportTest {
   @Test
   void oneOddValueFarDownMakesAColumnTextAndIsPointedOut() throws IOException {
     TextImport source = csv(("c\n" + "1\n".repeat(50_000) + "n/a\n").getBytes(UTF_8), List.of());
-    assertThat(source.survey(Map.of(), rows -> {})).hasToString("c string");
+    assertThat(source.survey(Map.of(), rows -> {}).get(0)).hasToString("c string");
     assertThat(notes).singleElement().asString().contains("'n/a' on line 50002", "--null");
   }
 
@@ -220,7 +217,7 @@ class TextImportTest {
 
   @Test
   void amountsWithAUnitStayTextAndArePointedOut() throws IOException {
-    assertThat(csv("c\n$1.50\n$2\n".getBytes(UTF_8), List.of()).survey(Map.of(), rows -> {}))
+    assertThat(csv("c\n$1.50\n$2\n".getBytes(UTF_8), List.of()).survey(Map.of(), rows -> {}).get(0))
         .hasToString("c string");
     assertThat(notes).singleElement().asString().contains("'$1.50' on line 2", "unit");
   }
@@ -256,13 +253,13 @@ class TextImportTest {
     assertThatThrownBy(
             () ->
                 csv("key,tags\nx,a;b;c\ny,c;d;e\nz,f;g;h,i\n".getBytes(UTF_8), List.of())
-                    .survey(Map.of(), rows -> {}))
+                    .survey(Map.of(), rows -> {}).get(0))
         .hasMessageContaining("line 4");
   }
 
   @Test
   void aDecimalCommaAmongCommasIsPointedOut() throws IOException {
-    assertThat(csv("n,c\n1,\"1,2\"\n".getBytes(UTF_8), List.of()).survey(Map.of(), rows -> {}))
+    assertThat(csv("n,c\n1,\"1,2\"\n".getBytes(UTF_8), List.of()).survey(Map.of(), rows -> {}).get(0))
         .hasToString("n long, c double");
     assertThat(notes).singleElement().asString().contains("--type 'c=string'");
   }
@@ -282,7 +279,7 @@ class TextImportTest {
       })
   void jsonIsReadAsLinesOrAsOneArray(String text) throws IOException {
     TextImport source = json(BOM + text);
-    assertThat(rows(source, source.survey(Map.of(), rows -> {})))
+    assertThat(rows(source, source.survey(Map.of(), rows -> {}).get(0)))
         .containsExactly(
             Row.of("id", 1L, "code", "7", "x", -0.0),
             Row.of("id", 2L, "code", null, "x", Double.NaN));
@@ -310,14 +307,14 @@ class TextImportTest {
       {"n":1}~{"n":[2]}    | line 2, column 'n'
       """)
   void badJsonNamesItsLine(String lines, String message) {
-    assertThatThrownBy(() -> json(lines.replace('~', '\n')).survey(Map.of(), rows -> {}))
+    assertThatThrownBy(() -> json(lines.replace('~', '\n')).survey(Map.of(), rows -> {}).get(0))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining(message);
   }
 
   @Test
   void jsonNestedPastTheLimitIsRefused() {
-    assertThatThrownBy(() -> json("{\"a\":".repeat(100_000)).survey(Map.of(), rows -> {}))
+    assertThatThrownBy(() -> json("{\"a\":".repeat(100_000)).survey(Map.of(), rows -> {}).get(0))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("nesting depth");
   }
@@ -327,19 +324,21 @@ class TextImportTest {
   }
 
   private TextImport csv(byte[] content, List<Field> known) throws IOException {
-    TextImport source = new TextImport(known, DEFAULTS, notes::add);
-    source.addCsv("rows.csv", Files.write(directory.resolve("rows.csv"), content));
+    TextImport source = new TextImport(known, TextOptions.NONE, false, notes::add);
+    String path = Files.write(directory.resolve("rows.csv"), content).toString();
+    source.add(new InputFile("rows.csv", path, FileKind.CSV), PathValues.NONE);
     return source;
   }
 
   private TextImport json(String content) throws IOException {
-    TextImport source = new TextImport(List.of(), DEFAULTS, notes::add);
-    source.addJsonLines("rows.jsonl", Files.writeString(directory.resolve("rows.jsonl"), content));
+    TextImport source = new TextImport(List.of(), TextOptions.NONE, false, notes::add);
+    String path = Files.writeString(directory.resolve("rows.jsonl"), content).toString();
+    source.add(new InputFile("rows.jsonl", path, FileKind.JSONL), PathValues.NONE);
     return source;
   }
 
   private static List<Row> rows(TextImport source, Schema schema) {
-    try (Stream<Batch> batches = source.batches(schema)) {
+    try (Stream<Batch> batches = source.rows(new RowRules(schema, List.of(), null)).batches()) {
       return batches.flatMap(batch -> batch.rows().stream()).toList();
     }
   }
