@@ -37,6 +37,11 @@
       <artifactId>varve-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.varve</groupId>
+      <artifactId>varve-cli</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
     </dependency>

@@ -31,6 +31,7 @@ public final class Main {
           new EvolvedScan(),
           new SmallHeap(),
           new ManyKeys(),
+          new CsvUpsert(),
           new LiveAppends(),
           new LiveUpserts(),
           new LiveKeys(),

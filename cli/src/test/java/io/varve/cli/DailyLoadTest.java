@@ -2,19 +2,19 @@ package io.varve.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.varve.embedded.Varve;
 import io.varve.Catalog;
 import io.varve.data.Row;
+import io.varve.embedded.Varve;
 import io.varve.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DailyLoadTest {
   private Shell shell;
@@ -107,7 +107,8 @@ class DailyLoadTest {
   @Test
   void rejectsKeepEachBadRowWithItsPlaceAndStayText() throws IOException {
     shell.ok("sql", "CREATE TABLE a.t (id INT NOT NULL, city STRING)");
-    String csv = shell.file("a.csv", "id;city\n1;\"Li\nma\"\n=1+1;Oslo\n3\n4;Bern;x\n;Rome\n6;Rio\n");
+    String csv =
+        shell.file("a.csv", "id;city\n1;\"Li\nma\"\n=1+1;Oslo\n3\n4;Bern;x\n;Rome\n6;Rio\n");
     String json = shell.file("b.jsonl", "{\"id\":7}\n{\"id\":\n\n{\"id\":8.5}\n{\"id\":9}");
     Path bad = shell.directory().resolve("bad.csv");
     assertThat(shell.run("import", "a.t", csv).error(1)).contains("line 4", "--rejects");
@@ -127,14 +128,16 @@ class DailyLoadTest {
             json + ",2,,\"{\"\"id\"\":\"",
             json + ",4,id,\"{\"\"id\"\":8.5}\"");
     assertThat(Files.readString(bad)).contains("is not a number", "the row ends", "required");
-    assertThat(shell.run("import", "a.t", csv, "--rejects", csv).error(1)).contains("would replace");
+    assertThat(shell.run("import", "a.t", csv, "--rejects", csv).error(1))
+        .contains("would replace");
   }
 
   @Test
   void rejectsHideNoFaultOfAWholeFile() {
     shell.ok("import", "a.t", shell.file("a.csv", "day\n2024-01-05\n"), "--create");
     String rejects = "--rejects=" + shell.directory().resolve("bad.csv");
-    assertThat(shell.run("import", "a.t", shell.file("b.csv", "day\n01/02/2024\n"), rejects).error(1))
+    assertThat(
+            shell.run("import", "a.t", shell.file("b.csv", "day\n01/02/2024\n"), rejects).error(1))
         .contains("--date-format");
     assertThat(
             shell
@@ -152,8 +155,7 @@ class DailyLoadTest {
     cities("in/dt=2024-01-06/shop=__HIVE_DEFAULT_PARTITION__/0." + format, 2L, "Oslo");
     shell.file("in/_SUCCESS", "");
     assertThat(shell.notes("import", "a.t", root, "--create")).contains("dt date", "shop string");
-    assertThat(shell.csv("a.t"))
-        .containsExactly("1,Lima,2024-01-05,a/b+é%", "2,Oslo,2024-01-06,");
+    assertThat(shell.csv("a.t")).containsExactly("1,Lima,2024-01-05,a/b+é%", "2,Oslo,2024-01-06,");
 
     shell.ok("sql", "CREATE TABLE a.p (dt DATE, id INT, city STRING) PARTITIONED BY (dt)");
     assertThat(shell.notes("import", "a.p", first)).contains("'shop=...'", "--evolve");
@@ -167,20 +169,23 @@ class DailyLoadTest {
   void aFilesOwnColumnWinsAndInPlaceDropsNoDirectory() throws IOException {
     String own = cities("city=Rome/0.parquet", 1L, "Lima");
     shell.ok("import", "a.t", own, "--create", "--in-place");
-    shell.ok("import", "a.t", shell.file("city=Rome/0.jsonl", "{\"id\":2}{\"id\":3,\"city\":\"Rio\"}"));
+    shell.ok(
+        "import", "a.t", shell.file("city=Rome/0.jsonl", "{\"id\":2}{\"id\":3,\"city\":\"Rio\"}"));
     assertThat(shell.csv("a.t")).containsExactlyInAnyOrder("1,Lima", "2,Rome", "3,Rio");
     String bare = cities("dt=1/0.parquet", 1L, "Lima");
     assertThat(shell.run("import", "a.u", bare, "--create", "--in-place").error(1))
         .contains("dt", "Leave out --in-place");
 
     shell.file("dt=1/_delta_log/0.json", "{}");
-    assertThat(shell.run("import", "a.u", Path.of(bare).getParent().toString(), "--create").error(1))
+    assertThat(
+            shell.run("import", "a.u", Path.of(bare).getParent().toString(), "--create").error(1))
         .contains("Delta");
   }
 
   @Test
   void theAdviceLeadsOnWhenTheSecondDayDoesNotFitTheFirst() {
-    assertThat(shell.notes("import", "a.t", shell.file("1.csv", "price,fee,n\n10,,1\n"), "--create"))
+    assertThat(
+            shell.notes("import", "a.t", shell.file("1.csv", "price,fee,n\n10,,1\n"), "--create"))
         .contains("price long", "fee string", "warning: column 'fee' has no values");
     String second = shell.file("2.csv", "price,fee,n\n10.75,9,2\n3,10,3\n");
     String error = shell.run("import", "a.t", second).error(1);

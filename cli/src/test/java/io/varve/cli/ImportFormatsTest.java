@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
@@ -15,12 +16,11 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ImportFormatsTest {
   private Shell shell;
@@ -45,7 +45,8 @@ class ImportFormatsTest {
     shell.ok("import", "a.t", file.toString(), "--create");
 
     Files.write(file, Arrays.copyOf(bytes.toByteArray(), bytes.size() - 5));
-    assertThat(shell.run("import", "a.t", file.toString()).error(1)).contains(file + " is cut short");
+    assertThat(shell.run("import", "a.t", file.toString()).error(1))
+        .contains(file + " is cut short");
     assertThat(shell.csv("a.t")).containsExactly("1", "2");
   }
 
@@ -79,7 +80,8 @@ class ImportFormatsTest {
       other.value(8, 0, "x");
     }
     assertThat(shell.notes("import", "a.t", file.toString(), "--create", "--decimal-mark", ","))
-        .contains("line 3 as the header", "only 'Orders'", "day date", "at timestamp", "clock time");
+        .contains(
+            "line 3 as the header", "only 'Orders'", "day date", "at timestamp", "clock time");
     assertThat(shell.csv("a.t"))
         .containsExactly(
             "1,1.234,2024-01-02,2024-01-02T22:31:08.000000,18:00:00.000000,00501,true,Bogotá",
@@ -97,7 +99,8 @@ class ImportFormatsTest {
       zip.putNextEntry(new ZipEntry("xl/worksheets/sheet1.xml"));
       zip.write(new byte[17 << 20]);
     }
-    assertThat(shell.run("import", "a.t", file.toString(), "--create").error(1)).contains("zip bomb");
+    assertThat(shell.run("import", "a.t", file.toString(), "--create").error(1))
+        .contains("zip bomb");
     assertThat(shell.run("import", "a.t", shell.file("b.xlsx", "id\n1\n"), "--create").error(1))
         .contains("b.xlsx cannot be read as a workbook");
   }
@@ -155,7 +158,9 @@ class ImportFormatsTest {
     assertThat(shell.run("import", "a.t", shell.file("b.csv", "id;n\n1;1,500\n")).error(1))
         .contains("--decimal-mark");
     assertThat(
-            shell.run("import", "a.t", shell.file("c.csv", "id,n\n1,\"1,500\"\n2,\"2,5\"\n")).error(1))
+            shell
+                .run("import", "a.t", shell.file("c.csv", "id,n\n1,\"1,500\"\n2,\"2,5\"\n"))
+                .error(1))
         .contains("line 2", "not a value of type int");
   }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -13,12 +14,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImportOnceTest {
   private Shell shell;
@@ -48,7 +48,10 @@ class ImportOnceTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"ALTER TABLE a.t EXECUTE rollback_to_snapshot(%d)", "RESTORE TABLE a.t TO VERSION AS OF %d"})
+      strings = {
+        "ALTER TABLE a.t EXECUTE rollback_to_snapshot(%d)",
+        "RESTORE TABLE a.t TO VERSION AS OF %d"
+      })
   void aLoadThatWasTakenBackIsForgottenAndOneThatExpiredIsNot(String undo) {
     long first =
         Long.parseLong(once(day(1), "--create").replaceAll("(?s).*snapshot (\\d+).*", "$1"));

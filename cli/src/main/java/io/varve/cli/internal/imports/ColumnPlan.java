@@ -142,7 +142,9 @@ final class ColumnPlan {
         after.fields().stream().map(ColumnPlan::describe).filter(it -> !old.contains(it)).toList();
     if (!fresh.isEmpty()) {
       outcome.add(
-          (committed == null ? "Created " + table + " with the columns:" : "New or changed columns:")
+          (committed == null
+                  ? "Created " + table + " with the columns:"
+                  : "New or changed columns:")
               + fresh.stream().map(column -> "\n  " + column).collect(Collectors.joining()));
     }
     mistyped.forEach(
@@ -174,13 +176,15 @@ final class ColumnPlan {
     String message = String.valueOf(failure.getMessage());
     Names names = new Names(known);
     List<Field> named = known.stream().filter(it -> message.contains(it.name())).toList();
-    for (Schema file : named.isEmpty() || message.contains("--evolve") ? List.<Schema>of() : files.get()) {
+    for (Schema file :
+        named.isEmpty() || message.contains("--evolve") ? List.<Schema>of() : files.get()) {
       for (Field own : file.fields()) {
         int index = names.indexOf(own.name());
         Field column = index < 0 ? own : known.get(index);
         if (!own.type().isNested()
             && !column.type().equals(own.type())
-            && (message.contains("'" + column.name() + "'") || message.contains(" " + column.name() + " "))
+            && (message.contains("'" + column.name() + "'")
+                || message.contains(" " + column.name() + " "))
             && message.contains(column.type().toString())) {
           return new InvalidInputException(
               message + TypeAdvice.of(column.name(), own.type()), failure);

@@ -20,7 +20,9 @@ public record Destination(String table, String branch, @Nullable Schema schema) 
   static final String MAIN = "main";
   private static final String BRANCH = "branch_";
 
-  /** As in SQL, {@code a.t.branch_audit} is a branch of {@code a.t}, unless a table has that name. */
+  /**
+   * As in SQL, {@code a.t.branch_audit} is a branch of {@code a.t}, unless a table has that name.
+   */
   public static Optional<Destination> ofBranchName(Catalog catalog, String name) {
     List<String> parts = name.contains(BRANCH) ? Identifiers.split(name) : List.of();
     int last = parts.size() - 1;

@@ -116,7 +116,10 @@ public final class ImportRun {
       Optional<Instant> time = earlier.loadedAt(print);
       if (time.isPresent()) {
         notes.add(
-            "skipped " + name + ", already loaded at " + time.get().truncatedTo(ChronoUnit.SECONDS));
+            "skipped "
+                + name
+                + ", already loaded at "
+                + time.get().truncatedTo(ChronoUnit.SECONDS));
       } else if (earlier.hasNamesake(print) && request.mode() != Mode.UPSERT) {
         notes.add(
             "warning: "
@@ -158,7 +161,9 @@ public final class ImportRun {
           : e;
     }
     Optional<Commit> made =
-        commits.stream().filter(commit -> commit.snapshotId() == staged.get(0).snapshotId()).findAny();
+        commits.stream()
+            .filter(commit -> commit.snapshotId() == staged.get(0).snapshotId())
+            .findAny();
     if (staged.get(0).changed() && made.isEmpty()) {
       throw new Overtaken();
     }

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Stages some files' rows, and the columns that they need, in a transaction. */
 final class Load {
   private static final Pattern DUPLICATE =
-      Pattern.compile("(?s)Rows (\\d+) and (\\d+) of the upsert .*? (have the duplicate key .*)\\.");
+      Pattern.compile(
+          "(?s)Rows (\\d+) and (\\d+) of the upsert .*? (have the duplicate key .*)\\.");
 
   private final ImportRequest request;
   private final @Nullable RejectsFile rejects;

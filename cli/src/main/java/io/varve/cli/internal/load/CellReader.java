@@ -32,7 +32,12 @@ final class CellReader {
   private final Consumer<String> notes;
 
   /** Takes the column's cells from the top of the file, for when one alone is ambiguous. */
-  CellReader(Type type, TextFile file, TextOptions options, Supplier<Stream<String>> column, Consumer<String> notes) {
+  CellReader(
+      Type type,
+      TextFile file,
+      TextOptions options,
+      Supplier<Stream<String>> column,
+      Consumer<String> notes) {
     this.notes = notes;
     this.type = type;
     this.file = file;
@@ -54,7 +59,9 @@ final class CellReader {
             "Give its format, as in --date-format dd/MM/yyyy or --date-format 'M/d/yyyy H:mm'.");
     names = new Names(type.fields());
     type.fields()
-        .forEach(field -> children.add(new CellReader(field.type(), file, options, Stream::empty, notes)));
+        .forEach(
+            field ->
+                children.add(new CellReader(field.type(), file, options, Stream::empty, notes)));
   }
 
   /** Throws with a clause about the value, to which the caller adds the place. */

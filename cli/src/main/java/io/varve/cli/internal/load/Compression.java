@@ -43,7 +43,8 @@ enum Compression {
     try {
       return new ProxyInputStream(
           new CompressorStreamFactory(true, MAX_WINDOW_KB)
-              .createCompressorInputStream(codec, this == ZSTD ? lastByteApart(packed, Files.size(file)) : packed)) {
+              .createCompressorInputStream(
+                  codec, this == ZSTD ? lastByteApart(packed, Files.size(file)) : packed)) {
         @Override
         protected void handleIOException(IOException e) throws IOException {
           throw damaged(name, e);

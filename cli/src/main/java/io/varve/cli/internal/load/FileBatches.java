@@ -169,7 +169,12 @@ final class FileBatches implements FileRows {
     CellReader reader = readers.get(column);
     if (reader == null) {
       reader =
-          new CellReader(schema.fields().get(column).type(), file, options, () -> texts(column), observer == null ? note -> {} : observer::note);
+          new CellReader(
+              schema.fields().get(column).type(),
+              file,
+              options,
+              () -> texts(column),
+              observer == null ? note -> {} : observer::note);
       readers.put(column, reader);
     }
     return reader;

@@ -25,6 +25,8 @@ public record InputFile(String name, String location, FileKind kind) {
   public InputStream open() throws IOException {
     Optional<Compression> compression =
         Compression.of(name).filter(way -> kind == FileKind.CSV || kind == FileKind.JSONL);
-    return compression.isEmpty() ? Files.newInputStream(path()) : compression.get().open(name, path());
+    return compression.isEmpty()
+        ? Files.newInputStream(path())
+        : compression.get().open(name, path());
   }
 }

@@ -14,8 +14,8 @@ import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Limits;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -178,13 +178,7 @@ record JsonFile(InputFile file, TextOptions options, boolean byLine) implements 
     } catch (JsonProcessingException e) {
       JsonLocation at = Objects.requireNonNullElseGet(e.getLocation(), parser::currentLocation);
       throw new InvalidInputException(
-          name()
-              + ", line "
-              + at.getLineNr()
-              + ", column "
-              + at.getColumnNr()
-              + ": "
-              + describe(e),
+          name() + ", line " + at.getLineNr() + ", column " + at.getColumnNr() + ": " + describe(e),
           e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

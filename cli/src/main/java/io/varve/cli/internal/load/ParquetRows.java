@@ -1,7 +1,6 @@
 package io.varve.cli.internal.load;
 
 import io.varve.ParquetFiles;
-import io.varve.sql.internal.export.CellText;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.value.JavaValues;
@@ -13,6 +12,7 @@ import io.varve.internal.vector.VectorBatch;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import io.varve.schema.Type;
+import io.varve.sql.internal.export.CellText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
@@ -85,9 +85,7 @@ public final class ParquetSource implements Source {
     }
     TextImport directories = new TextImport(known, options, false, notes);
     parts.forEach(part -> directories.add(directoriesOf(part)));
-    return pathColumns().isEmpty()
-        ? List.of()
-        : directories.survey(chosen, rows -> {});
+    return pathColumns().isEmpty() ? List.of() : directories.survey(chosen, rows -> {});
   }
 
   @Override

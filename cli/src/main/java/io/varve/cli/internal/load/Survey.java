@@ -213,7 +213,9 @@ final class Survey {
           "warning: column '"
               + name
               + "' has no values, so string is a guess."
-              + (depth == 1 ? " --type " + TypeAdvice.quoted(name + "=long") + ", say, chooses." : ""));
+              + (depth == 1
+                  ? " --type " + TypeAdvice.quoted(name + "=long") + ", say, chooses."
+                  : ""));
     } else if (firstTextHasUnit) {
       notes.accept(
           "Column '"

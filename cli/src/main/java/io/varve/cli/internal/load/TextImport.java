@@ -2,14 +2,11 @@ package io.varve.cli.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.data.Batch;
 import io.varve.error.InvalidInputException;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import io.varve.schema.Type;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,7 +17,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** CSV and JSON Lines files and workbooks on their way into one table. */
 public final class TextImport implements Source {

@@ -253,13 +253,15 @@ class TextImportTest {
     assertThatThrownBy(
             () ->
                 csv("key,tags\nx,a;b;c\ny,c;d;e\nz,f;g;h,i\n".getBytes(UTF_8), List.of())
-                    .survey(Map.of(), rows -> {}).get(0))
+                    .survey(Map.of(), rows -> {})
+                    .get(0))
         .hasMessageContaining("line 4");
   }
 
   @Test
   void aDecimalCommaAmongCommasIsPointedOut() throws IOException {
-    assertThat(csv("n,c\n1,\"1,2\"\n".getBytes(UTF_8), List.of()).survey(Map.of(), rows -> {}).get(0))
+    assertThat(
+            csv("n,c\n1,\"1,2\"\n".getBytes(UTF_8), List.of()).survey(Map.of(), rows -> {}).get(0))
         .hasToString("n long, c double");
     assertThat(notes).singleElement().asString().contains("--type 'c=string'");
   }
