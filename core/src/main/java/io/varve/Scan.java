@@ -19,11 +19,27 @@ import java.util.stream.Stream;
  *
  * <p>Results stream. A stream releases its files when it is exhausted, fails or is closed, so close
  * one that you may not finish. Varve implements this interface; apps only call it.
+ *
+ * <p>One snapshot always gives its rows in the same order. What Varve cannot read, such as an ORC
+ * file, is refused before the first row, and only if the scan needs it. A column that a file lacks
+ * is read as its identity partition value, through the name mapping, as its initial default, or as
+ * null.
+ *
+ * <p>A scan reads ahead by about an eighth of the heap, at most 256 MiB, and has at most twice as
+ * many data files open as there are processors (four on one). The keys of equality deletes stay
+ * until it closes, and spill to disk.
+ *
+ * <p>A scan made in a transaction can be read after its commit, unless the transaction's own
+ * manifests outgrew a thirty-second of the heap. Once the transaction is abandoned, it is refused.
  */
 public interface Scan {
   /**
    * Keeps these columns, in this order. A path such as {@code address.city} keeps that part of its
    * struct.
+   *
+   * <p>Lists and maps have paths such as {@code items.element.price} and {@code
+   * prices.value.amount}. In format v3, {@code _row_id} and {@code _last_updated_sequence_number}
+   * can be selected and tested too.
    */
   Scan select(String... columns);
 
@@ -33,7 +49,11 @@ public interface Scan {
   /** Keeps the rows that match a filter such as {@code city = 'Lima' AND id IN (1, 2)}. */
   Scan where(String filter);
 
-  /** Stops after this many rows. */
+  /**
+   * Stops after this many rows.
+   *
+   * <p>It applies after all filters, wherever it is called.
+   */
   Scan limit(long rows);
 
   /**
@@ -63,7 +83,13 @@ public interface Scan {
     return List.of();
   }
 
-  /** The number of rows, from metadata alone where that is enough. */
+  /**
+   * The number of rows, from metadata alone where that is enough.
+   *
+   * <p>It reads a data file's rows only if the file has equality deletes or the filter may match
+   * part of it. It reads another writer's footer, unless the file's value counts bear out its row
+   * count.
+   */
   long count();
 
   /** The rows as column batches, the fastest form. */
@@ -83,6 +109,15 @@ public interface Scan {
   /**
    * The rows as records, beans, Kotlin data classes or classes with a constructor for their fields.
    * Properties match columns ignoring case and underscores, and only those columns are read.
+   *
+   * <p>An exact name wins, and several matches are an error. A property with no column is empty if
+   * it is an {@code Optional}, and null if it is another object and the class has all the table's
+   * columns, which rules out a misspelling. A primitive or required one is refused.
+   *
+   * <p>Reading calls the constructor that takes the most final fields, then setters, and sets any
+   * other field directly. Parameters match fields by name, which the defaults of Maven, Gradle and
+   * Kotlin preserve ({@code -g} or {@code -parameters}). Kotlin's default arguments are not
+   * applied.
    *
    * @param converters any that come before the catalog's
    */
@@ -131,6 +166,8 @@ public interface Scan {
   /**
    * Splits the scan into tasks of about this many bytes on disk, to run elsewhere. Together they
    * give its rows.
+   *
+   * <p>It splits at row groups. A scan with a limit is a single task.
    */
   List<ScanTask> tasks(long targetBytes);
 
