@@ -1,5 +1,6 @@
 package io.varve;
 
+import io.varve.schema.View;
 import io.varve.data.Batch;
 import io.varve.error.UnsupportedFeatureException;
 import io.varve.history.At;
@@ -125,6 +126,54 @@ public interface Catalog extends AutoCloseable {
    * server from giving out that field ID again.
    */
   Table cloneTable(String source, String name, At at);
+
+  /** The full names of all views, in order. A view and a table share no name. */
+  default List<String> views() {
+    throw noViews();
+  }
+
+  /** The full names of the views directly in a namespace, in order. */
+  default List<String> views(String namespace) {
+    throw noViews();
+  }
+
+  /** Whether there is such a view. */
+  default boolean viewExists(String name) {
+    throw noViews();
+  }
+
+  /** Loads a view's current definition. The artifact {@code varve-sql} runs it. */
+  default View view(String name) {
+    throw noViews();
+  }
+
+  /** Creates a view, and its namespace if need be. */
+  default void createView(String name, View view) {
+    throw noViews();
+  }
+
+  /**
+   * Gives a view a new version, or creates it. Its other versions stay, and its properties but for
+   * the comment. Losing a dialect is refused, unless {@code replace.drop-dialect.allowed} is set.
+   */
+  default void replaceView(String name, View view) {
+    throw noViews();
+  }
+
+  /** Renames a view. The names in its query keep their meaning. */
+  default void renameView(String name, String newName) {
+    throw noViews();
+  }
+
+  /** Drops a view, which cannot be undropped. */
+  default void dropView(String name) {
+    throw noViews();
+  }
+
+  private UnsupportedFeatureException noViews() {
+    return new UnsupportedFeatureException(
+        getClass().getName() + " does not pass the calls on views on.");
+  }
 
   /** Purging and relocating tables. */
   CatalogMaintenance maintenance();

@@ -16,7 +16,13 @@ enum Endpoint {
   UPDATE_TABLE("POST", "namespaces/{namespace}/tables/{table}", "commit to table"),
   DROP_TABLE("DELETE", "namespaces/{namespace}/tables/{table}", "drop table"),
   RENAME_TABLE("POST", "tables/rename", "rename table"),
-  COMMIT_TRANSACTION("POST", "transactions/commit", "commit one transaction to tables");
+  COMMIT_TRANSACTION("POST", "transactions/commit", "commit one transaction to tables"),
+  LIST_VIEWS("GET", "namespaces/{namespace}/views", "list the views of"),
+  CREATE_VIEW("POST", "namespaces/{namespace}/views", "create view"),
+  LOAD_VIEW("GET", "namespaces/{namespace}/views/{view}", "load view"),
+  REPLACE_VIEW("POST", "namespaces/{namespace}/views/{view}", "replace view"),
+  DROP_VIEW("DELETE", "namespaces/{namespace}/views/{view}", "drop view"),
+  RENAME_VIEW("POST", "views/rename", "rename view");
 
   private final String method;
 
@@ -34,7 +40,11 @@ enum Endpoint {
 
   /** Whether a server whose config lists no routes is taken to have it. */
   boolean isUsual() {
-    return this != TABLE_EXISTS;
+    return this != TABLE_EXISTS && !isForViews();
+  }
+
+  boolean isForViews() {
+    return template.contains("views");
   }
 
   Request request(String path) {

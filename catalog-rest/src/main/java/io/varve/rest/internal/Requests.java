@@ -147,7 +147,7 @@ final class Requests {
     out.writeEndObject();
   }
 
-  private static byte[] object(Json.Body members) {
+  static byte[] object(Json.Body members) {
     return Json.bytes(
         out -> {
           out.writeStartObject();

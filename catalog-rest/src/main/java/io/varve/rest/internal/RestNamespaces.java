@@ -57,9 +57,10 @@ final class RestNamespaces implements Namespaces {
             .toList();
   }
 
-  List<TableName> tables(String namespace) {
+  /** Its tables or its views. */
+  List<TableName> list(Endpoint listing, String namespace) {
     return server
-        .on(Endpoint.LIST_TABLES, namespace, namespace)
+        .on(listing, namespace, namespace)
         .pages(
             "identifiers",
             item -> new TableName(namespace, Json.object(item, "identifiers").string("name")))

@@ -1,5 +1,6 @@
 package io.varve.rest.internal;
 
+import io.varve.internal.commit.Views;
 import io.varve.error.InvalidInputException;
 import io.varve.error.NotFoundException;
 import io.varve.internal.commit.CommitLoop;
@@ -67,7 +68,7 @@ final class RestStore implements TableStore {
 
   @Override
   public List<TableName> tables(String namespace) {
-    return namespaces.tables(namespace);
+    return namespaces.list(Endpoint.LIST_TABLES, namespace);
   }
 
   @Override
@@ -93,15 +94,16 @@ final class RestStore implements TableStore {
   /** A server that cannot stage a table creates it at once, and numbers its fields itself. */
   @Override
   public TableState stage(TableName table, @Nullable String location, NewTable first) {
-    if (location == null && CLIMBS.matcher(table.namespace() + "/" + table.name()).find()) {
-      throw new InvalidInputException(
-          "A server may make a directory of the name "
-              + table
-              + ", which would lead out of its warehouse. Choose another name.");
+    if (location == null) {
+      requireInsideWarehouse(table);
     }
     String chosen = location == null ? null : Locations.absolute(location);
     TableMetadata proposed = first.metadata(UNDECIDED, chosen == null ? "/" + UNDECIDED : chosen);
     server.require(Endpoint.CREATE_TABLE, table.toString());
+    // A server may stage a table under a view's name, and refuse it only after its files are written.
+    if (views().filter(views -> views.exists(table)).isPresent()) {
+      throw Views.taken(table, "view");
+    }
     namespaces.ensure(table.namespace());
     Answer answer = create(table, Requests.createTable(table, chosen, proposed, true), true);
     if (NOT_STAGED.contains(answer.status())) {
@@ -196,6 +198,11 @@ final class RestStore implements TableStore {
   }
 
   @Override
+  public Optional<Views> views() {
+    return server.has(Endpoint.LOAD_VIEW) ? Optional.of(new RestViews(server, namespaces)) : Optional.empty();
+  }
+
+  @Override
   public Optional<DroppedTables> droppedTables() {
     return Optional.empty();
   }
@@ -208,6 +215,15 @@ final class RestStore implements TableStore {
   @Override
   public void close() {
     server.close();
+  }
+
+  static void requireInsideWarehouse(TableName name) {
+    if (CLIMBS.matcher(name.namespace() + "/" + name.name()).find()) {
+      throw new InvalidInputException(
+          "A server may make a directory of the name "
+              + name
+              + ", which would lead out of its warehouse. Choose another name.");
+    }
   }
 
   /** Staging changes nothing, so it may be repeated. */

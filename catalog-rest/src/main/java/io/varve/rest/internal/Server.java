@@ -57,7 +57,12 @@ final class Server implements AutoCloseable {
     return client
         .endpoints()
         .map(listed -> listed.contains(endpoint.toString()))
-        .orElse(endpoint.isUsual());
+        .orElse(endpoint.isUsual() || (endpoint.isForViews() && hasUnlistedViews()));
+  }
+
+  /** For servers from before the list of routes, Iceberg Java has a property. */
+  private boolean hasUnlistedViews() {
+    return isNessie() || Boolean.parseBoolean(client.properties().get("view-endpoints-supported"));
   }
 
   /** Refuses, by the name of what it is done to, what needs a route that the server lacks. */
@@ -96,7 +101,8 @@ final class Server implements AutoCloseable {
     return endpoint
         .template
         .replace("{namespace}", Request.encode(joined(namespace)))
-        .replace("{table}", Request.encode(table));
+        .replace("{table}", Request.encode(table))
+.replace("{view}", Request.encode(table));
   }
 
   private String joined(String namespace) {

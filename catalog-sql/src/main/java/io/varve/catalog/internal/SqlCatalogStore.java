@@ -2,6 +2,7 @@ package io.varve.catalog.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.internal.spi.ViewPointers;
 import io.varve.catalog.internal.TableRows.Entry;
 import io.varve.error.AlreadyExistsException;
 import io.varve.error.CommitUnknownException;
@@ -33,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A catalog in the two tables that PyIceberg's SqlCatalog and Iceberg's JdbcCatalog use. */
 public final class SqlCatalogStore implements CatalogStore {
-  private static final String DEFAULT_NAME = "varve";
-
   private final Database database;
   private final String name;
   private final TableRows tables;
@@ -43,8 +42,9 @@ public final class SqlCatalogStore implements CatalogStore {
   private final OwnerRows owners;
   private final NameRows names;
   private final MigrationRows migrations;
+  private final Swapping swapping;
 
-  private SqlCatalogStore(Database database, String name) {
+  SqlCatalogStore(Database database, String name) {
     this(database, name, InstantSource.system());
   }
 
@@ -57,6 +57,7 @@ public final class SqlCatalogStore implements CatalogStore {
     owners = new OwnerRows(name);
     names = new NameRows(name, clock);
     migrations = new MigrationRows(name);
+    swapping = new Swapping(database, tables, namespaces, names, migrations);
   }
 
   /**
@@ -66,105 +67,22 @@ public final class SqlCatalogStore implements CatalogStore {
    * @param name null for the database's only catalog, or {@code varve} if it has none
    */
   public static SqlCatalogStore open(JdbcUrl url, @Nullable String name, boolean readOnly) {
-    if (readOnly && url.file().filter(Files::notExists).isPresent()) {
-      return empty(name);
-    }
-    return open(new UrlConnections(url), name, readOnly);
+    return Opening.open(url, name, readOnly);
   }
 
   /** Opens a catalog for writing. An SQLite file that is missing is made by the first change. */
   public static SqlCatalogStore openDeferred(JdbcUrl url, @Nullable String name) {
-    Path file = url.file().filter(Files::notExists).orElse(null);
-    if (file == null) {
-      return open(url, name, false);
-    }
-    String chosen = name != null ? name : DEFAULT_NAME;
-    TableRows.checkLength("A catalog's name", chosen, 255);
-    return new SqlCatalogStore(
-        new Database(new UrlConnections(url), new MissingFile(file, SqlCatalogStore::createTables)),
-        chosen);
+    return Opening.deferred(url, name);
   }
 
   /** As {@link #open(JdbcUrl, String, boolean)}, borrowing a connection for each call. */
   public static SqlCatalogStore open(DataSource source, @Nullable String name, boolean readOnly) {
-    return open(new Connections.Supplied(source), name, readOnly);
-  }
-
-  private static SqlCatalogStore open(
-      Connections connections, @Nullable String name, boolean readOnly) {
-    Database database = new Database(connections, readOnly);
-    try {
-      if (!database.read(s -> s.hasTable(TableRows.TABLE) && s.hasTable(NamespaceRows.TABLE))) {
-        if (readOnly) {
-          database.close();
-          return empty(name);
-        }
-        createTables(database);
-      }
-      String chosen = name != null ? name : onlyName(database);
-      TableRows.checkLength("A catalog's name", chosen, 255);
-      return new SqlCatalogStore(database, chosen);
-    } catch (RuntimeException e) {
-      database.close();
-      throw e;
-    }
+    return Opening.open(new Connections.Supplied(source), name, readOnly);
   }
 
   /** Takes this one's place, with the times of drops and renames from a clock. */
   public SqlCatalogStore withClock(InstantSource clock) {
     return new SqlCatalogStore(database, name, clock);
-  }
-
-  private static SqlCatalogStore empty(@Nullable String name) {
-    Connections memory = new UrlConnections(JdbcUrl.parse("jdbc:sqlite::memory:"));
-    createTables(new Database(memory, false));
-    return open(memory, name, true);
-  }
-
-  private static void createTables(Database database) {
-    database.change(
-        session -> {
-          session.createTable(TableRows.TABLE, TableRows.COLUMNS);
-          session.createTable(NamespaceRows.TABLE, NamespaceRows.COLUMNS);
-        });
-  }
-
-  private static String onlyName(Database database) {
-    List<String> names =
-        database
-            .read(
-                session ->
-                    everywhere(session, "catalog_name", TableRows.TABLE, NamespaceRows.TABLE))
-            .stream()
-            .distinct()
-            .toList();
-    if (names.size() > 1) {
-      throw new InvalidInputException(
-          "There are several catalogs in "
-              + database
-              + ": "
-              + String.join(", ", names)
-              + ". Choose one with --name, or with Varve.builder().name(...).");
-    }
-    return names.isEmpty() ? DEFAULT_NAME : names.get(0);
-  }
-
-  /** A column's values in some tables and among the dropped tables, all seen at one moment. */
-  private static List<String> everywhere(Session session, String column, String... sources)
-      throws SQLException {
-    boolean withDropped = session.hasTable(DroppedRows.TABLE);
-    List<String> selects =
-        Stream.concat(Stream.of(sources), Stream.of(DroppedRows.TABLE).filter(table -> withDropped))
-            .map(
-                table ->
-                    "SELECT " + column + " FROM " + table + " WHERE " + column + " IS NOT NULL")
-            .toList();
-    List<String> values = session.strings(String.join(" UNION ALL ", selects));
-    // The first drop may have moved a row out of sight meanwhile.
-    if (!withDropped && session.hasTable(DroppedRows.TABLE)) {
-      return everywhere(session, column, sources);
-    }
-    return values.stream().sorted().toList();
   }
 
   @Override
@@ -184,25 +102,23 @@ public final class SqlCatalogStore implements CatalogStore {
 
   @Override
   public Outcome swap(List<Swap> swaps) {
-    try {
-      return attempt(swaps, null) ? Outcome.DONE : Outcome.CONFLICT;
-    } catch (CommitUnknownException lost) {
-      if (settle(swaps, lost)) {
-        return Outcome.DONE;
-      }
-      throw lost;
-    }
+    return swapping.make(swaps);
   }
 
   /** A lost answer is left to the caller, for whom the migration's row settles it. */
   @Override
   public Outcome swap(List<Swap> swaps, MigrationRecord migration) {
-    return attempt(swaps, migration) ? Outcome.DONE : Outcome.CONFLICT;
+    return swapping.attempt(swaps, migration) ? Outcome.DONE : Outcome.CONFLICT;
   }
 
   @Override
   public List<MigrationRecord> migrations() {
     return database.read(migrations::all);
+  }
+
+  @Override
+  public ViewPointers views() {
+    return new SqlViews(database, tables, namespaces);
   }
 
   @Override
@@ -229,72 +145,6 @@ public final class SqlCatalogStore implements CatalogStore {
         .forEach((table, own) -> database.change(session -> names.adopt(session, table, own)));
   }
 
-  private boolean attempt(List<Swap> swaps, @Nullable MigrationRecord migration) {
-    if (migration == null
-        && swaps.size() == 1
-        && swaps.get(0).base() != null
-        && swaps.get(0).naming() == null) {
-      return database.statement(session -> apply(session, swaps.get(0)));
-    }
-    // Locking rows in one order keeps two multi-table commits from deadlocking.
-    List<Swap> ordered = swaps.stream().sorted(Comparator.comparing(Swap::table)).toList();
-    return database.transaction(
-        session -> {
-          for (Swap swap : ordered) {
-            if (!apply(session, swap)) {
-              session.rollback();
-              return false;
-            }
-          }
-          // After all row locks, since the first of these takes the lock on creating tables.
-          for (Swap swap : ordered) {
-            if (swap.naming() != null) {
-              names.add(session, swap.naming());
-            }
-          }
-          if (migration != null && !migrations.insert(session, migration)) {
-            session.rollback();
-            return false;
-          }
-          return true;
-        });
-  }
-
-  private boolean apply(Session session, Swap swap) throws SQLException {
-    String base = swap.base();
-    return base == null
-        ? add(session, swap.table(), swap.next())
-        : tables.move(session, swap.table(), base, swap.next());
-  }
-
-  /**
-   * Tries to prove that swaps whose reply was lost have been made. Sending the same swaps again is
-   * safe: at most one of the two attempts can find the pointers at their bases.
-   */
-  private boolean settle(List<Swap> swaps, CommitUnknownException lost) {
-    try {
-      return landed(swaps) || attempt(swaps, null) || landed(swaps);
-    } catch (VarveException e) {
-      // Even a certain failure, as of a catalog closed meanwhile, says nothing of the first
-      // attempt.
-      lost.addSuppressed(e);
-      return false;
-    }
-  }
-
-  private boolean landed(List<Swap> swaps) {
-    for (Swap swap : swaps) {
-      if (!swap.next().equals(swap.base())) {
-        Entry row = database.read(session -> tables.find(session, swap.table())).orElse(null);
-        if (row != null
-            && (swap.next().equals(row.pointer()) || swap.next().equals(row.previous()))) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
   @Override
   public List<TableName> tables() {
     return pointers().keySet().stream().sorted().toList();
@@ -313,7 +163,7 @@ public final class SqlCatalogStore implements CatalogStore {
 
   @Override
   public List<String> allPointers() {
-    return database.read(session -> everywhere(session, "metadata_location", TableRows.TABLE));
+    return database.read(session -> TableRows.everywhere(session, "metadata_location", TableRows.TABLE));
   }
 
   @Override
@@ -321,8 +171,8 @@ public final class SqlCatalogStore implements CatalogStore {
     database.change(
         session -> {
           String pointer = take(session, from);
-          if (from.equals(to) || !add(session, to, pointer)) {
-            throw taken(to);
+          if (from.equals(to) || !swapping.add(session, to, pointer)) {
+            throw TableRows.taken(to);
           }
           long now = names.nextTimeMs(session, from, to);
           names.add(session, new Naming(from, Naming.Kind.LEFT, uuid, now));
@@ -361,8 +211,8 @@ public final class SqlCatalogStore implements CatalogStore {
                     + table.table()
                     + " has just been undropped, purged or relocated.");
           }
-          if (!add(session, newName, table.metadataLocation())) {
-            throw taken(newName);
+          if (!swapping.add(session, newName, table.metadataLocation())) {
+            throw TableRows.taken(newName);
           }
           names.keepDrop(session, table, uuid);
           long now = Math.max(table.droppedAt().toEpochMilli(), names.nextTimeMs(session, newName));
@@ -394,25 +244,13 @@ public final class SqlCatalogStore implements CatalogStore {
         });
   }
 
-  private boolean add(Session session, TableName table, String pointer) throws SQLException {
-    namespaces.ensure(session, table.namespace());
-    return tables.insert(session, table, pointer);
-  }
-
   private String take(Session session, TableName table) throws SQLException {
     return tables
-        .remove(session, table)
+        .remove(session, table, Entry::pointer)
         .orElseThrow(
             () ->
                 new NotFoundException(
                     "The catalog " + name + " has no table " + table + ". Check the name."));
-  }
-
-  private static VarveException taken(TableName table) {
-    return new AlreadyExistsException(
-        "A table or view called "
-            + table
-            + " already exists. Choose another name, or rename that one.");
   }
 
   @Override

@@ -1,5 +1,9 @@
 package io.varve.catalog.internal;
 
+import java.util.stream.Stream;
+import io.varve.error.AlreadyExistsException;
+import java.util.function.Function;
+import java.util.Objects;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.metadata.TableName;
 import java.sql.ResultSet;
@@ -13,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One catalog's rows in {@code iceberg_tables}.
  *
  * <p>The V1 layout adds {@code iceberg_type}, in which null means a table, and another engine may
- * add it at any time. So no statement names that column, and each result is checked for it.
+ * add it at any time. So no statement on a table names that column, and each result is checked for it.
  */
 record TableRows(String catalog) {
   static final String TABLE = "iceberg_tables";
@@ -28,9 +32,9 @@ record TableRows(String catalog) {
       " WHERE catalog_name = ? AND table_namespace = ? AND table_name = ?";
   private static final String KEY_AND_POINTER = KEY + " AND metadata_location = ?";
 
-  /** A row. The pointer is null unless it is a table's. */
+  /** A row. Its metadata file is the pointer if it is a table's, or else the view's. */
   record Entry(
-      String namespace, String name, @Nullable String pointer, @Nullable String previous) {}
+      String namespace, String name, @Nullable String pointer, @Nullable String view, @Nullable String previous) {}
 
   List<Entry> all(Session session) throws SQLException {
     return session.query(
@@ -44,22 +48,24 @@ record TableRows(String catalog) {
   }
 
   private static Entry entry(ResultSet row) throws SQLException {
+    String type = type(row);
+    String file = row.getString("metadata_location");
     return new Entry(
         row.getString("table_namespace"),
         row.getString("table_name"),
-        isTable(row) ? row.getString("metadata_location") : null,
+        type.equals("TABLE") ? file : null,
+ type.equals("VIEW") ? file : null,
         row.getString("previous_metadata_location"));
   }
 
-  private static boolean isTable(ResultSet row) throws SQLException {
+  private static String type(ResultSet row) throws SQLException {
     ResultSetMetaData columns = row.getMetaData();
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       if (columns.getColumnName(i).equalsIgnoreCase("iceberg_type")) {
-        String type = row.getString(i);
-        return type == null || type.equals("TABLE");
+        return Objects.requireNonNullElse(row.getString(i), "TABLE");
       }
     }
-    return true;
+    return "TABLE";
   }
 
   /** Adds a table; false if a table or view has its name. */
@@ -72,6 +78,14 @@ record TableRows(String catalog) {
         table.namespace(),
         table.name(),
         pointer);
+  }
+
+  /** Adds a view, and with the first the column that marks it. False if its name is taken. */
+  boolean insertView(Session session, TableName view, String pointer) throws SQLException {
+    session.addColumn(TABLE, "iceberg_type", "VARCHAR(5)");
+    return insert(session, view, pointer)
+        && session.update(
+            "UPDATE iceberg_tables SET iceberg_type = 'VIEW'" + KEY, catalog, view.namespace(), view.name());
   }
 
   /** Moves a pointer, in one statement; false unless it was at the base. */
@@ -88,16 +102,39 @@ record TableRows(String catalog) {
         base);
   }
 
-  /** Removes a table's row, and returns the pointer that it held at that moment. */
-  Optional<String> remove(Session session, TableName table) throws SQLException {
+  /** Removes a row of one kind, and returns the pointer that it held at that moment. */
+  Optional<String> remove(Session session, TableName table, Function<Entry, @Nullable String> kind) throws SQLException {
     while (true) {
-      Optional<String> pointer = find(session, table).map(Entry::pointer);
+      Optional<String> pointer = find(session, table).map(kind);
       String sql = "DELETE FROM iceberg_tables" + KEY_AND_POINTER;
       if (pointer.isEmpty()
           || session.update(sql, catalog, table.namespace(), table.name(), pointer.get())) {
         return pointer;
       }
     }
+  }
+
+  /** A column's values in some tables and among the dropped tables, all seen at one moment. */
+  static List<String> everywhere(Session session, String column, String... sources)
+      throws SQLException {
+    boolean withDropped = session.hasTable(DroppedRows.TABLE);
+    List<String> selects =
+        Stream.concat(Stream.of(sources), Stream.of(DroppedRows.TABLE).filter(table -> withDropped))
+            .map(
+                table ->
+                    "SELECT " + column + " FROM " + table + " WHERE " + column + " IS NOT NULL")
+            .toList();
+    List<String> values = session.strings(String.join(" UNION ALL ", selects));
+    // The first drop may have moved a row out of sight meanwhile.
+    if (!withDropped && session.hasTable(DroppedRows.TABLE)) {
+      return everywhere(session, column, sources);
+    }
+    return values.stream().sorted().toList();
+  }
+
+  static AlreadyExistsException taken(TableName name) {
+    return new AlreadyExistsException(
+        "A table or view called " + name + " already exists. Choose another name, or rename that one.");
   }
 
   /** SQLite ignores declared lengths, but a catalog must be able to move to PostgreSQL. */

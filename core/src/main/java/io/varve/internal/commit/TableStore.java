@@ -79,6 +79,9 @@ public interface TableStore extends AutoCloseable {
     throw refusal(name(), "purge table " + table, "it deletes no files itself");
   }
 
+  /** Present if the catalog stores views. */
+  Optional<Views> views();
+
   /** Present if a dropped table can be brought back. */
   Optional<DroppedTables> droppedTables();
 

@@ -81,13 +81,17 @@ public final class MetadataFiles {
   /** A new location for the metadata that follows the one in this file, if there is one. */
   public static String nextLocation(TableMetadata next, @Nullable String previous) {
     boolean gzip = next.property(TableProperties.METADATA_CODEC).equals("gzip");
-    return next.metadataPath(
-        String.format(
-            Locale.ROOT,
-            "%05d-%s%s.metadata.json",
-            previous == null ? 0 : version(previous) + 1,
-            UUID.randomUUID(),
-            gzip ? ".gz" : ""));
+    return next.metadataPath(nextName(previous, gzip));
+  }
+
+  /** The same file's name, for a table or a view. */
+  public static String nextName(@Nullable String previous, boolean gzip) {
+    return String.format(
+        Locale.ROOT,
+        "%05d-%s%s.metadata.json",
+        previous == null ? 0 : version(previous) + 1,
+        UUID.randomUUID(),
+        gzip ? ".gz" : "");
   }
 
   /**
@@ -211,7 +215,7 @@ public final class MetadataFiles {
             + ". Give the current file in place of the directory.");
   }
 
-  private static byte[] readJson(Storage storage, String location) {
+  static byte[] readJson(Storage storage, String location) {
     byte[] bytes = storage.readAll(location);
     boolean gzipped = bytes.length > 1 && bytes[0] == 0x1F && bytes[1] == (byte) 0x8B;
     return gzipped

@@ -1,5 +1,9 @@
 package io.varve.internal.relocate;
 
+import io.varve.error.CommitConflictException;
+import io.varve.internal.store.PointerViews;
+import io.varve.internal.json.ViewMetadata;
+import java.util.TreeMap;
 import io.varve.error.DamagedFileException;
 import io.varve.error.MissingFileException;
 import io.varve.error.NotFoundException;
@@ -29,6 +33,7 @@ public final class Relocation {
   private final Run run;
   private final List<String> tables = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+  private final List<String> views = new ArrayList<>();
   private long filesWritten;
 
   public Relocation(PointerAccess warehouse, Run run) {
@@ -55,6 +60,15 @@ public final class Relocation {
                 .add(entry.label() + " was not relocated: " + e.getMessage());
           }
         });
+    new TreeMap<>(warehouse.rows().views().all())
+        .forEach(
+            (name, pointer) -> {
+              try {
+                relocateView(new PointerAccess.Entry(name, pointer, null));
+              } catch (MissingFileException | DamagedFileException | UnsupportedFeatureException e) {
+                failures.add("View " + name + " was not relocated: " + e.getMessage());
+              }
+            });
     if (!failures.isEmpty()) {
       throw new MissingFileException(
           String.join(" ", failures) + (tables.isEmpty() ? "" : " " + report().summary()));
@@ -124,6 +138,9 @@ public final class Relocation {
     if (Locations.resolve(storage, entry.pointer()).flatMap(storage::stat).isEmpty()) {
       return true;
     }
+    if (warehouse.rows().views().pointer(entry.name()).isPresent() && entry.dropped() == null) {
+      return ViewMetadata.read(storage, file).uuid().equals(ViewMetadata.read(storage, entry.pointer()).uuid());
+    }
     TableMetadata found = MetadataFiles.read(storage, file);
     return Locations.resolve(storage, found.location())
             .filter(home -> Locations.isUnder(home, file))
@@ -188,6 +205,24 @@ public final class Relocation {
     tables.add(entry.label());
   }
 
+  private void relocateView(PointerAccess.Entry entry) {
+    PointerViews stored = new PointerViews(warehouse);
+    String file = inWarehouse(entry);
+    ViewMetadata view = stored.read(entry.name(), file);
+    Storage storage = warehouse.context(entry).storage();
+    if (Locations.resolve(storage, file).equals(Locations.resolve(storage, entry.pointer()))) {
+      return;
+    }
+    if (!run.dryRun()) {
+      if (!stored.commitAt(entry.name(), entry.pointer(), view, PointerViews.directoryOf(file))) {
+        throw new CommitConflictException(
+            "View " + entry.name() + " was changed while it was being relocated. Relocate again.");
+      }
+      filesWritten++;
+    }
+    views.add(entry.label());
+  }
+
   /** For a table that is where its metadata says. */
   private void repoint(PointerAccess.Entry entry, String file) {
     Storage storage = warehouse.context(entry).storage();
@@ -215,6 +250,6 @@ public final class Relocation {
                 + ": "
                 + Words.list(tables)
                 + ".";
-    return new RelocationReport(summary, List.copyOf(tables), filesWritten, List.copyOf(warnings));
+    return new RelocationReport(summary + ViewCopy.summary(run.verb("Relocated ", "relocate "), views), List.copyOf(tables), filesWritten, List.copyOf(warnings));
   }
 }

@@ -2,6 +2,7 @@ package io.varve.internal.relocate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.internal.commit.Views;
 import io.varve.error.AlreadyExistsException;
 import io.varve.error.MissingFileException;
 import io.varve.internal.commit.PointerAccess;
@@ -95,11 +96,13 @@ public final class WarehouseCopy {
                             : dropped.get(entry.dropped().id())))
             .filter(job -> following(job, this::isDue))
             .toList();
+    List<ViewCopy> views = ViewCopy.due(source, target);
     if (run.dryRun()) {
       jobs.forEach(job -> tables.add(job.entry().label()));
     } else {
       copyNamespaces();
       run.each("Copying tables", jobs, this::copy);
+      views.forEach(view -> view.execute(target));
       target.rows().adopt(namings);
       copyMigrations(migrations);
       if (followed && !migrations.equals(source.rows().migrations())) {
@@ -117,8 +120,9 @@ public final class WarehouseCopy {
                 + ": "
                 + Words.list(tables)
                 + ".";
+    List<String> names = views.stream().map(view -> view.name().toString()).toList();
     return new RelocationReport(
-        summary, List.copyOf(tables), filesWritten, warnings.stream().distinct().toList());
+        summary + ViewCopy.summary(run.verb("Copied ", "copy "), names), List.copyOf(tables), filesWritten, warnings.stream().distinct().toList());
   }
 
   /**
@@ -164,6 +168,9 @@ public final class WarehouseCopy {
   }
 
   private boolean isDue(Job job) {
+    if (job.entry().dropped() == null && target.rows().views().pointer(job.entry().name()).isPresent()) {
+      throw Views.taken(job.entry().name(), "view in the copy's catalog with the name of the table");
+    }
     if (job.base() == null || job.base().equals(job.entry().pointer())) {
       return job.base() == null;
     }

@@ -55,6 +55,8 @@ public interface CatalogStore extends Namespaces, DroppedTables, AutoCloseable {
   /** The metadata file of every table, all seen at one moment. */
   Map<TableName, String> pointers();
 
+  ViewPointers views();
+
   /** What has happened to each name, oldest first within it. */
   List<Naming> namings();
 

@@ -1,5 +1,6 @@
 package io.varve.internal.store;
 
+import io.varve.internal.spi.ViewPointers;
 import io.varve.internal.context.TableContext;
 import io.varve.internal.metadata.TableName;
 import io.varve.internal.spi.CatalogStore;
@@ -70,6 +71,11 @@ final class FollowingStore implements CatalogStore {
     Map<TableName, String> pointers = new HashMap<>(store.pointers());
     pointers.replaceAll((name, pointer) -> follow(pointer));
     return pointers;
+  }
+
+  @Override
+  public ViewPointers views() {
+    return store.views();
   }
 
   @Override

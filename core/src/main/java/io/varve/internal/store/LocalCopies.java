@@ -93,6 +93,7 @@ final class LocalCopies {
     }
     String file = here + "/" + Locations.fileName(pointer);
     // A copy that lacks its last commit, or is damaged, must fail and not lead to the original.
+    // A view's file is no table's either, and so counts as a copy too.
     try {
       return (exists(file) ? Optional.of(file) : newestIn(here))
           .map(sample -> TableState.read(context, sample))

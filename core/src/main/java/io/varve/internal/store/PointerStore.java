@@ -2,6 +2,7 @@ package io.varve.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.internal.commit.Views;
 import io.varve.error.CommitConflictException;
 import io.varve.error.CommitUnknownException;
 import io.varve.error.MissingFileException;
@@ -151,6 +152,7 @@ public final class PointerStore implements TableStore, PointerAccess {
     if (exists(table)) {
       throw TableStore.taken(table);
     }
+    requireNoView(table);
     return new TableState(
         null,
         location == null ? metadata : Ownership.notingOtherFiles(context.storage(), metadata),
@@ -198,6 +200,7 @@ public final class PointerStore implements TableStore, PointerAccess {
         file -> beingCommitted.put(file.location(), requireNonNull(states.get(file.table()))));
     try {
       if (!publish(files, swaps::make)) {
+        changes.stream().filter(TableChange::creates).forEach(change -> requireNoView(change.table()));
         return Optional.empty();
       }
       namings.stream()
@@ -230,6 +233,7 @@ public final class PointerStore implements TableStore, PointerAccess {
     if (exists(table)) {
       throw TableStore.taken(table);
     }
+    requireNoView(table);
     TableState state = TableState.read(context(table), metadataFile);
     owners.registering(state);
     Naming naming =
@@ -256,6 +260,11 @@ public final class PointerStore implements TableStore, PointerAccess {
   @Override
   public Owners owners() {
     return owners;
+  }
+
+  @Override
+  public Optional<Views> views() {
+    return Optional.of(new PointerViews(this));
   }
 
   @Override
@@ -395,6 +404,12 @@ public final class PointerStore implements TableStore, PointerAccess {
         ? swaps().add(new Swap(entry.name(), expected, next), List.of()).make()
         : rows.swapDropped(expected == null ? null : dropped.at(expected), dropped.at(next))
             == CatalogStore.Outcome.DONE;
+  }
+
+  private void requireNoView(TableName table) {
+    if (rows.views().pointer(table).isPresent()) {
+      throw Views.taken(table, "view");
+    }
   }
 
   private String uuid(TableName table) {

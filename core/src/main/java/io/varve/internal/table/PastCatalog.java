@@ -1,5 +1,7 @@
 package io.varve.internal.table;
 
+import java.util.Optional;
+import io.varve.schema.View;
 import io.varve.Catalog;
 import io.varve.CatalogTransaction;
 import io.varve.OpenTransaction;
@@ -103,6 +105,51 @@ final class PastCatalog implements Catalog {
   public List<String> tables(String namespace) {
     requireNamespace(namespace);
     return names(table -> table.namespace().equals(namespace)).map(TableName::toString).toList();
+  }
+
+  /** Those that are still there, under today's names. */
+  @Override
+  public List<String> views() {
+    return today.views().stream().filter(this::viewExists).toList();
+  }
+
+  @Override
+  public List<String> views(String namespace) {
+    return views().stream().filter(view -> TableName.parse(view).namespace().equals(namespace)).toList();
+  }
+
+  @Override
+  public boolean viewExists(String name) {
+    return viewThen(name).isPresent();
+  }
+
+  @Override
+  public View view(String name) {
+    return viewThen(name).orElseThrow(() -> unrecorded("a view " + name));
+  }
+
+  @Override
+  public void createView(String name, View view) {
+    throw readOnly();
+  }
+
+  @Override
+  public void replaceView(String name, View view) {
+    throw readOnly();
+  }
+
+  @Override
+  public void renameView(String name, String newName) {
+    throw readOnly();
+  }
+
+  @Override
+  public void dropView(String name) {
+    throw readOnly();
+  }
+
+  private Optional<View> viewThen(String name) {
+    return new CatalogViews(today).find(TableName.parse(name)).flatMap(view -> view.at(timeMs));
   }
 
   /** Those that had tables. */

@@ -2,6 +2,8 @@ package io.varve.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.internal.commit.Views;
+import io.varve.schema.View;
 import io.varve.Catalog;
 import io.varve.CatalogTransaction;
 import io.varve.OpenTransaction;
@@ -49,6 +51,7 @@ public final class StoredCatalog implements Catalog {
 
   private final TableStore store;
   private final KnownTables knownTables;
+  private final CatalogViews views = new CatalogViews(this);
   private final Services services;
   private final String warehouse;
 
@@ -194,6 +197,47 @@ public final class StoredCatalog implements Catalog {
       CommitLoop.commit(List.of(draft));
     }
     return table(name);
+  }
+
+  @Override
+  public List<String> views() {
+    return views.names(Views::names);
+  }
+
+  @Override
+  public List<String> views(String namespace) {
+    requireNamespace(namespace);
+    return views.names(stored -> stored.names(namespace));
+  }
+
+  @Override
+  public boolean viewExists(String name) {
+    return views.exists(TableName.parse(name));
+  }
+
+  @Override
+  public View view(String name) {
+    return views.load(TableName.parse(name));
+  }
+
+  @Override
+  public void createView(String name, View view) {
+    views.create(TableName.parse(name), view);
+  }
+
+  @Override
+  public void replaceView(String name, View view) {
+    views.replace(TableName.parse(name), view);
+  }
+
+  @Override
+  public void renameView(String name, String newName) {
+    views.rename(TableName.parse(name), TableName.parse(newName));
+  }
+
+  @Override
+  public void dropView(String name) {
+    views.drop(TableName.parse(name));
   }
 
   @Override
