@@ -68,6 +68,11 @@ public final class SqlSession implements AutoCloseable {
     return session.namespace();
   }
 
+  /** Takes on the namespace and the temporary views of another session, which may be closed. */
+  public void adopt(SqlSession other) {
+    session.adopt(other.session);
+  }
+
   /** Whether there has been a {@code BEGIN} and no {@code COMMIT} or {@code ROLLBACK} since. */
   public boolean inTransaction() {
     return session.inTransaction();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.schema.View;
 import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.TableDefinition;
@@ -81,6 +82,19 @@ class NessieTest {
     try (Catalog other = open()) {
       return other.table(name).scan().rows().toList();
     }
+  }
+
+  @Test
+  void keepsViews() {
+    catalog.createView("viewed.v", View.of(SCHEMA, "varve", "SELECT 1, 'Lima'"));
+    catalog.replaceView("viewed.v", View.of(Schema.parse("n int"), "varve", "SELECT 2"));
+    catalog.renameView("viewed.v", "viewed.w");
+    assertThat(catalog.views("viewed")).containsExactly("viewed.w");
+    assertThat(catalog.view("viewed.w").sql()).containsEntry("varve", "SELECT 2");
+    assertThat(catalog.view("viewed.w").schema().names()).containsExactly("n");
+    catalog.dropView("viewed.w");
+    assertThat(catalog.viewExists("viewed.w")).isFalse();
+    catalog.dropNamespace("viewed");
   }
 
   @Test

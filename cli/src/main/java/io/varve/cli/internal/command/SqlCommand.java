@@ -172,6 +172,7 @@ final class SqlCommand implements Runnable {
                   .withLocations(true)
                   .withFileAccess(allowFiles)
                   .withProgress(this::show));
+      Optional.ofNullable(session).ifPresent(open::adopt);
       session = open;
       writable = writes;
     }

@@ -2,6 +2,7 @@ package io.varve.interop.scaling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.varve.sql.SqlSession;
 import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.TableDefinition;
@@ -180,6 +181,27 @@ class SparkTest {
                   .collectAsList())
           .map(row -> row.mkString(" "))
           .containsExactly("8 n63352 8", "55000 n435545000 55000", "89999 n712702081 89999");
+    }
+  }
+
+  @Test
+  void eachEngineReadsTheOthersViews() throws IOException {
+    Site site = Site.onDisk("viewed", dir.resolve("viewed"));
+    try (Catalog catalog = share(site);
+        SqlSession sql = SqlSession.open(catalog)) {
+      sql.execute("CREATE TABLE shop.items AS FROM (VALUES (1, 'tea'), (2, 'it''s'), (4, 'it''s')) v(id, item)");
+      sql.execute(
+          "CREATE VIEW shop.ours (name, total) AS SELECT \"item\", sum(id) FROM items WHERE item = 'it''s' GROUP BY item");
+      assertThat(spark.sql("SELECT name, total FROM viewed.shop.ours").collectAsList())
+          .map(row -> row.mkString(" "))
+          .containsExactly("it's 6");
+
+      spark.sql(
+          "CREATE VIEW viewed.shop.theirs AS SELECT item, count(1), avg(id), max(total) AS top"
+              + " FROM viewed.shop.items, viewed.shop.ours WHERE item <> \"tea\" GROUP BY item");
+      assertThat(sql.execute("FROM shop.theirs").toList()).map(Row::values).containsExactly(List.of("it's", 2L, 3.0, 6L));
+      sql.execute("CREATE OR REPLACE VIEW shop.theirs AS SELECT min(id) AS low FROM shop.items");
+      assertThat(spark.sql("SELECT low FROM viewed.shop.theirs").first().getInt(0)).isEqualTo(1);
     }
   }
 

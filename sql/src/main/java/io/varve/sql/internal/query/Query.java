@@ -76,7 +76,12 @@ public final class Query {
   /** The columns that a query would give. */
   public static List<Field> columns(Engine engine, SqlText text, Function<TableRef, Scan> tables) {
     try (Execution execution = engine.begin()) {
-      return new Query(execution, text, tables).prepare();
+      Query query = new Query(execution, text, tables);
+      if (pivots(text)) {
+        return query.prepare();
+      }
+      query.supply(query.analyse());
+      return query.describe().stream().map(query::withZone).toList();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.varve.sql.internal.session;
 
+import io.varve.sql.internal.syntax.Fragment;
 import io.varve.Catalog;
 import io.varve.Scan;
 import io.varve.Table;
@@ -35,6 +36,7 @@ public final class Call {
   private final Source source;
   private final List<@Nullable Object> parameters;
   private final Names names;
+  private final BiFunction<Cursor, Call, Relation.Computed> requests;
   private final Relations relations;
   private final Map<Read, Scan> scans = new HashMap<>();
 
@@ -49,7 +51,17 @@ public final class Call {
       Source source,
       List<@Nullable Object> parameters,
       BiFunction<Cursor, Call, Relation.Computed> requests) {
-    this.names = new Names(session.catalog().name(), session.namespace().orElse(null));
+    this(session, source, parameters, requests, Names.of(session));
+  }
+
+  private Call(
+      Session session,
+      Source source,
+      List<@Nullable Object> parameters,
+      BiFunction<Cursor, Call, Relation.Computed> requests,
+      Names names) {
+    this.names = names;
+    this.requests = requests;
     this.relations = new Relations(this, requests);
     this.session = session;
     this.source = source;
@@ -88,6 +100,34 @@ public final class Call {
 
   public Optional<Target> find(List<String> name) {
     return names.find(name, session::exists);
+  }
+
+  /** The view that a name means, if it means one. */
+  public Optional<NamedView> view(List<String> name) {
+    return relations.view(name, names);
+  }
+
+  public boolean isView(List<String> name) {
+    return isTemporary(name) || storedViewName(name).isPresent();
+  }
+
+  public boolean isTemporary(List<String> name) {
+    return name.size() == 1 && names.temporary().contains(name.get(0));
+  }
+
+  /** The catalog's name for a view that it stores, which is not loaded. */
+  public Optional<String> storedViewName(List<String> name) {
+    return names.readings(name).stream().map(Target::nameOf).filter(session.views()::isStored).findFirst();
+  }
+
+  /** Checks a query that is to be a view's, and which may name some temporary ones. */
+  public List<Field> viewColumns(String view, Fragment query, @Nullable String namespace, Set<String> sees) {
+    return relations.inlining().columns(view, query, new Names(catalog().name(), namespace, sees, true, null));
+  }
+
+  /** This call, or one for a part of a view's text. */
+  Call reading(Source text, Names itsNames) {
+    return itsNames.inView() ? new Call(session, text, List.of(), requests, itsNames) : this;
   }
 
   /** A table or a branch of one. */
@@ -198,6 +238,15 @@ public final class Call {
   }
 
   private Target resolve(List<String> name) {
-    return find(name).orElseThrow(() -> names.missing(name));
+    return find(name)
+        .filter(table -> !isTemporary(name))
+        .orElseThrow(
+            () ->
+                isView(name)
+                    ? new InvalidInputException(
+                        Identifiers.join(name)
+                            + " is a view, and this statement needs a table. A view can be queried,"
+                            + " or changed with CREATE OR REPLACE VIEW, ALTER VIEW and DROP VIEW.")
+                    : names.missing(name));
   }
 }

@@ -2,6 +2,8 @@ package io.varve.sql.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.error.UnsupportedFeatureException;
+import java.util.Set;
 import io.varve.error.InvalidInputException;
 import io.varve.error.NotFoundException;
 import io.varve.internal.text.Identifiers;
@@ -16,8 +18,31 @@ import org.jspecify.annotations.Nullable;
  * How names are read in a statement, or in a view.
  *
  * @param namespace the one in which bare names are looked up, if there is one
+ * @param temporary the temporary views that it may name
+ * @param otherCatalog the catalog of names that give none, unless that is this one
  */
-record Names(String catalog, @Nullable String namespace) {
+record Names(String catalog, @Nullable String namespace, Set<String> temporary, boolean inView, @Nullable String otherCatalog) {
+  static Names of(Session session) {
+    return new Names(
+        session.catalog().name(), session.namespace().orElse(null), Set.copyOf(session.views().temporaryNames()), false, null);
+  }
+
+  /** Those of a view's query. */
+  static Names of(String catalog, NamedView named) {
+    String other = named.view().defaultCatalog().filter(name -> !name.equals(catalog)).orElse(null);
+    return new Names(
+        catalog, named.view().defaultNamespace().orElse(null), named.sees(), true, other);
+  }
+
+  /** Refuses a name that means something in another catalog. */
+  void requireHere(List<String> name) {
+    if (otherCatalog != null && withoutCatalog(name, 2).size() == name.size()) {
+      throw new UnsupportedFeatureException(
+          "It reads %s from the catalog %s, and this one is called %s. If they are the same, open it under that name."
+              .formatted(Identifiers.join(name), otherCatalog, catalog));
+    }
+  }
+
   /** The catalog's name for a table or view that need not exist. */
   String table(List<String> name) {
     if (name.size() == 1 && namespace == null) {

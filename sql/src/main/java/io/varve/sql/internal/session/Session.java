@@ -24,6 +24,7 @@ public final class Session implements AutoCloseable {
   private final boolean locations;
   private final Consumer<Progress> listener;
   private final Engine engine;
+  private final SessionViews views;
   private final AtomicLong cancellations = new AtomicLong();
 
   /** The transaction that BEGIN opened. */
@@ -42,6 +43,7 @@ public final class Session implements AutoCloseable {
 
   public Session(Catalog catalog, Engine engine, boolean locations, Consumer<Progress> listener) {
     this.catalog = catalog;
+    this.views = new SessionViews(catalog);
     this.locations = locations;
     this.listener = listener;
     this.engine = engine;
@@ -53,6 +55,16 @@ public final class Session implements AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public SessionViews views() {
+    return views;
+  }
+
+  /** Takes on another session's namespace and temporary views. */
+  public void adopt(Session other) {
+    namespace = other.namespace;
+    views.adopt(other.views);
   }
 
   public Optional<String> namespace() {

@@ -122,7 +122,7 @@ final class CatalogStatements {
   }
 
   /** A new name with no namespace stays in the table's. */
-  private static List<String> sibling(List<String> table, List<String> name) {
+  static List<String> sibling(List<String> table, List<String> name) {
     return name.size() > 1
         ? name
         : Stream.concat(table.stream().limit(table.size() - 1L), name.stream()).toList();

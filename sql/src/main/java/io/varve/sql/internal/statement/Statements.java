@@ -56,7 +56,7 @@ public final class Statements {
       return Copy.parse(cursor);
     }
     if (!QueryParser.isNext(cursor)) {
-      return null;
+      return CreateView.parse(cursor, /* temporary= */ true);
     }
     Fragment query = QueryParser.query(cursor);
     return call -> Outcome.of(call.query(call.newText().append(query), UnaryOperator.identity()));
@@ -78,6 +78,10 @@ public final class Statements {
     if (cursor.accept("BEGIN") || cursor.accept("START", "TRANSACTION")) {
       transaction(cursor);
       return call -> call.session().begin();
+    }
+    Action onView = ViewStatements.writing(cursor);
+    if (onView != null) {
+      return onView;
     }
     Token first = cursor.peek();
     int start = cursor.position();
