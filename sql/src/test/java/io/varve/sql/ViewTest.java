@@ -45,9 +45,12 @@ class ViewTest extends SqlFixture {
     assertThat(catalog.view("r.v").properties()).containsEntry("comment", "Big");
     assertThat(catalog.view("r.v").schema().field("n").comment()).isEqualTo("it's the ID");
 
-    run("DELETE FROM s.t WHERE id IN (SELECT n FROM r.v)");
+    run("DELETE FROM s.t WHERE id IN (SELECT max(n) FROM r.v)");
+    run("MERGE INTO s.t USING r.v ON id = n WHEN MATCHED THEN DELETE");
     run("CREATE OR REPLACE VIEW r.v AS SELECT count(*) n FROM s.t; ALTER VIEW r.v RENAME TO w");
     assertThat(query("SELECT a.n + b.n FROM r.w a, ice.r.w b")).containsExactly("2");
+    assertThat(query("FROM (DESCRIBE r.w) SELECT column_name")).containsExactly("n");
+    assertThat(query("TABLE r.w")).containsExactly("1");
     assertThat(query("SHOW VIEWS")).containsExactly("r.w");
     assertThat(query("SHOW VIEWS IN s")).isEmpty();
     assertThat(query("SHOW TABLES")).containsExactly("s.t");

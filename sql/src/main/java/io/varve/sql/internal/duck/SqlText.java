@@ -311,6 +311,12 @@ public final class SqlText {
   private void appendTable(TableRef table, Relation relation) {
     String view = String.join(".", table.name()) + "#" + views.incrementAndGet();
     if (relation instanceof Relation.Inline inline) {
+      boolean afterTable = !tokens.isEmpty() && tokens.get(tokens.size() - 1).is("table");
+      // TABLE takes only a name, and FROM means the same.
+      if (afterTable && table.alias().isEmpty()) {
+        int at = text.lastIndexOf(tokens.get(tokens.size() - 1).text());
+        text.replace(at, at + "TABLE".length(), "FROM ");
+      }
       append("(");
       for (Piece piece : inline.query().pieces()) {
         appendPiece(piece, inline.query().source(), inline.names());

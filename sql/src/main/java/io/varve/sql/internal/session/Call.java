@@ -218,7 +218,7 @@ public final class Call {
 
   /** A table that a statement names twice is read at one snapshot. */
   public Scan scan(List<String> name, @Nullable Travel travel) {
-    Target target = relations.target(name, names).orElseThrow(() -> names.missing(name));
+    Target target = relations.target(name, names).orElseThrow(() -> noTable(name));
     if (target.branch() != null && travel != null) {
       throw travel
           .value()
@@ -238,15 +238,15 @@ public final class Call {
   }
 
   private Target resolve(List<String> name) {
-    return find(name)
-        .filter(table -> !isTemporary(name))
-        .orElseThrow(
-            () ->
-                isView(name)
-                    ? new InvalidInputException(
-                        Identifiers.join(name)
-                            + " is a view, and this statement needs a table. A view can be queried,"
-                            + " or changed with CREATE OR REPLACE VIEW, ALTER VIEW and DROP VIEW.")
-                    : names.missing(name));
+    return find(name).filter(table -> !isTemporary(name)).orElseThrow(() -> noTable(name));
+  }
+
+  private VarveException noTable(List<String> name) {
+    return isView(name)
+        ? new InvalidInputException(
+            Identifiers.join(name)
+                + " is a view, and this needs a table. A view can be queried, or changed with"
+                + " CREATE OR REPLACE VIEW, ALTER VIEW and DROP VIEW.")
+        : names.missing(name);
   }
 }

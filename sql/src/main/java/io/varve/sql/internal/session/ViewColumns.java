@@ -69,12 +69,11 @@ public final class ViewColumns {
     List<String> wanted = recorded.orElse(view.schema().names());
     List<String> folded = given.stream().map(Token::fold).toList();
     List<Integer> found = wanted.stream().map(name -> folded.indexOf(Token.fold(name))).toList();
-    // Engines make up different names for an expression.
     boolean inPlace =
         given.size() == count
             && (recorded.isEmpty()
                 || IntStream.range(0, count)
-                    .allMatch(i -> found.get(i) == i || (found.get(i) < 0 && !isWord(wanted.get(i)) && !isWord(given.get(i)))));
+                    .allMatch(i -> found.get(i) == i || (found.get(i) < 0 && isMadeUp(view, wanted.get(i), given.get(i)))));
     if (inPlace) {
       return IntStream.range(0, count).boxed().toList();
     }
@@ -102,6 +101,13 @@ public final class ViewColumns {
       throw stale("gives column '%s' as %s, and not %s".formatted(column.name(), given, column.type()));
     }
     return true;
+  }
+
+  /** Engines, and releases of DuckDB, make up different names for one expression. */
+  private static boolean isMadeUp(View view, String then, String now) {
+    return Dialects.isForeign(view)
+        ? !isWord(then) || !isWord(now)
+        : then.contains("(") && now.contains("(");
   }
 
   private static boolean isWord(String name) {

@@ -76,7 +76,7 @@ final class CatalogStatements {
     return Action.alone(
         "DROP TABLE",
         call -> {
-          boolean exists = call.find(name).isPresent();
+          boolean exists = call.find(name).isPresent() || call.isView(name);
           String table = exists ? call.wholeTable(name) : call.tableName(name);
           if (ifExists && !exists) {
             return Outcome.saying("there is no table " + table);

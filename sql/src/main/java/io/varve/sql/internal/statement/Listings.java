@@ -28,7 +28,7 @@ final class Listings {
   static Action show(Cursor cursor) {
     String what =
         cursor.oneOf(
-            "TABLES",
+            "TABLES", "VIEWS",
             "NAMESPACES",
             "SCHEMAS",
             "DATABASES",
@@ -45,10 +45,15 @@ final class Listings {
             "MIGRATIONS");
     return switch (what) {
       case "TABLES" -> tables(cursor);
+      case "VIEWS" -> ViewStatements.list(cursor);
       case "NAMESPACES", "SCHEMAS", "DATABASES" -> namespaces(cursor);
       case "CREATE" -> {
-        cursor.expect("TABLE");
-        yield ofTable(cursor, ShowCreate::of);
+        boolean view = cursor.oneOf("TABLE", "VIEW").equals("VIEW");
+        List<String> name = Statements.tableName(cursor);
+        yield call ->
+            view || call.view(name).isPresent()
+                ? ShowCreate.of(ViewStatements.require(call, name))
+                : ShowCreate.of(call.readable(name));
       }
       case "COLUMNS" -> {
         cursor.oneOf("FROM", "IN");
@@ -175,6 +180,10 @@ final class Listings {
       List<String> name = cursor.path();
       return call -> properties(call.catalog().namespaceProperties(call.namespace(name)));
     }
+    if (named && cursor.accept("VIEW")) {
+      List<String> name = cursor.path();
+      return call -> columns(ViewStatements.require(call, name).view().schema());
+    }
     if (named && cursor.accept("HISTORY")) {
       List<String> name = Statements.tableName(cursor);
       return call -> history(call.catalog().table(call.wholeTable(name)));
@@ -193,7 +202,12 @@ final class Listings {
   private static Action columns(Cursor cursor) {
     List<String> name = Statements.tableName(cursor);
     Travel travel = Travel.parseIfPresent(cursor);
-    return call -> columns(call.scan(name, travel).schema());
+    return call ->
+        columns(
+            call.view(name)
+                .filter(named -> travel == null)
+                .map(named -> named.view().schema())
+                .orElseGet(() -> call.scan(name, travel).schema()));
   }
 
   private static Outcome names(List<String> names) {

@@ -1,5 +1,8 @@
 package io.varve.sql.internal.statement;
 
+import io.varve.sql.internal.syntax.Dialects;
+import io.varve.sql.internal.session.NamedView;
+import io.varve.schema.View;
 import io.varve.Table;
 import io.varve.TableDefinition;
 import io.varve.internal.text.Cursor;
@@ -23,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Spells the SQL that makes an empty table like one that exists. */
+/** Spells the SQL that makes a view again, or an empty table like one that exists. */
 final class ShowCreate {
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
@@ -49,6 +52,27 @@ final class ShowCreate {
         Rows.of("statement string not null", Stream.of(Listings.row(script))),
         List.of(),
         List.copyOf(show.warnings));
+  }
+
+  /** Bare names in its query need their namespace to be in use, unless that is the view's own. */
+  static Outcome of(NamedView named) {
+    View view = named.view();
+    List<String> name = named.temporary() ? List.of(named.name()) : Identifiers.split(named.name());
+    String own = String.join(".", name.subList(0, name.size() - 1));
+    String comment = view.properties().get(Definition.COMMENT);
+    String script =
+        view.defaultNamespace()
+                .filter(namespace -> !namespace.equals(own))
+                .map(namespace -> "USE " + path(List.of(namespace.split("\\.", -1))) + ";\n")
+                .orElse("")
+            + (named.temporary() ? "CREATE TEMPORARY VIEW " : "CREATE VIEW ")
+            + path(name)
+            + " "
+            + list(view.schema().fields().stream().map(column -> name(column.name()) + comment(column)))
+            + (comment == null ? "" : "\nCOMMENT " + text(comment))
+            + "\nAS "
+            + Dialects.query(view);
+    return Outcome.of(Rows.of("statement string not null", Stream.of(Listings.row(script))));
   }
 
   /** A nested field's default has no place in a type, and so gets a statement of its own. */
@@ -174,7 +198,7 @@ final class ShowCreate {
   }
 
   private static String text(String text) {
-    return "'" + text.replace("'", "''") + "'";
+    return Dialects.literal(text);
   }
 
   private static String list(Stream<String> items) {

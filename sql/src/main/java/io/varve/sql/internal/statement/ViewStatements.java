@@ -41,34 +41,8 @@ final class ViewStatements {
     };
   }
 
-  /** The statement that makes a view again, where its default namespace is the one in use. */
-  static Outcome showCreate(NamedView view) {
-    return Outcome.of(Rows.of("statement string not null", Stream.of(Listings.row(definition(view)))));
-  }
-
-  private static String definition(NamedView named) {
-    String comment = named.view().properties().get("comment");
-    return "CREATE "
-        + (named.temporary() ? "TEMPORARY VIEW " + Identifiers.token(named.name()) : "VIEW " + spelled(named.name()))
-        + named.view().schema().fields().stream()
-            .map(ViewStatements::column)
-            .collect(Collectors.joining(", ", " (", ")"))
-        + (comment == null ? "" : "\nCOMMENT " + Dialects.literal(comment))
-        + "\nAS "
-        + Dialects.query(named.view());
-  }
-
   static NamedView require(Call call, List<String> name) {
     return call.view(name).orElseThrow(() -> missing(call, name));
-  }
-
-  private static String spelled(String fullName) {
-    return Identifiers.split(fullName).stream().map(Identifiers::token).collect(Collectors.joining("."));
-  }
-
-  private static String column(Field field) {
-    String comment = field.comment();
-    return Identifiers.token(field.name()) + (comment == null ? "" : " COMMENT " + Dialects.literal(comment));
   }
 
   /** The view is not loaded, so that one whose file is lost can be dropped. */
