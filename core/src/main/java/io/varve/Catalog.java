@@ -1,6 +1,5 @@
 package io.varve;
 
-import io.varve.schema.View;
 import io.varve.data.Batch;
 import io.varve.error.UnsupportedFeatureException;
 import io.varve.history.At;
@@ -10,6 +9,7 @@ import io.varve.history.Migration;
 import io.varve.maintenance.CatalogMaintenance;
 import io.varve.schema.Converter;
 import io.varve.schema.Schema;
+import io.varve.schema.View;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -103,7 +103,8 @@ class ViewsBesidePeersTest {
   private static void begin(Catalog varve) {
     try (SqlSession sql = SqlSession.open(varve)) {
       sql.execute("CREATE TABLE shop.items AS FROM (VALUES (1), (2)) v(id)");
-      sql.execute("CREATE VIEW shop.ours (n COMMENT 'an ID') COMMENT 'All' AS SELECT \"id\" FROM items");
+      sql.execute(
+          "CREATE VIEW shop.ours (n COMMENT 'an ID') COMMENT 'All' AS SELECT \"id\" FROM items");
     }
   }
 
@@ -124,7 +125,11 @@ class ViewsBesidePeersTest {
     try (SqlSession sql = SqlSession.open(varve)) {
       assertThat(sql.execute("SELECT n FROM shop.theirs").toList().get(0).get(0)).isEqualTo(2);
       // The same columns, then others, and then a definition that it has had.
-      for (String query : List.of("(n COMMENT 'an ID') AS SELECT 5", "AS SELECT 'x' s", "(n COMMENT 'an ID') AS SELECT 5")) {
+      for (String query :
+          List.of(
+              "(n COMMENT 'an ID') AS SELECT 5",
+              "AS SELECT 'x' s",
+              "(n COMMENT 'an ID') AS SELECT 5")) {
         sql.execute("CREATE OR REPLACE VIEW shop.theirs " + query);
       }
       sql.execute("CREATE OR REPLACE VIEW shop.ours AS SELECT 1 n");

@@ -28,8 +28,10 @@ class InformationSchemaTest extends SqlFixture {
   void listsNamespacesTablesViewsAndColumns() {
     assertThat(query("FROM information_schema.schemata")).containsExactly("ice s", "ice s.x");
     assertThat(query("FROM ice.INFORMATION_SCHEMA.TABLES ORDER BY ALL"))
-        .containsExactly("ice s t BASE TABLE Prices", "ice s v VIEW null", "ice s.x a.b BASE TABLE null");
-    assertThat(query("FROM information_schema.views")).containsExactly("ice s v SELECT id FROM t varve");
+        .containsExactly(
+            "ice s t BASE TABLE Prices", "ice s v VIEW null", "ice s.x a.b BASE TABLE null");
+    assertThat(query("FROM information_schema.views"))
+        .containsExactly("ice s v SELECT id FROM t varve");
     assertThat(query("FROM information_schema.columns WHERE table_schema = ? ORDER BY 3, 5", "s"))
         .containsExactly(
             "ice s t id 1 null NO long null null key",
@@ -40,7 +42,8 @@ class InformationSchemaTest extends SqlFixture {
                 "SELECT table_name, count(*) FROM information_schema.tables JOIN"
                     + " information_schema.columns USING (table_name) WHERE table_type = 'VIEW' GROUP BY 1"))
         .containsExactly("v 1");
-    assertThatThrownBy(() -> run("FROM information_schema.triggers")).hasMessageContaining("has schemata");
+    assertThatThrownBy(() -> run("FROM information_schema.triggers"))
+        .hasMessageContaining("has schemata");
   }
 
   @Test
@@ -48,11 +51,15 @@ class InformationSchemaTest extends SqlFixture {
     Files.delete(Path.of(URI.create(catalog.table("s.t").metadataLocation())));
     try (Catalog fresh = Varve.open(warehouse);
         SqlSession sql = SqlSession.open(fresh)) {
-      assertThat(sql.execute("SELECT table_name, table_type FROM information_schema.tables").toList()).hasSize(3);
+      assertThat(
+              sql.execute("SELECT table_name, table_type FROM information_schema.tables").toList())
+          .hasSize(3);
       for (String filter : new String[] {"table_name IN ('v', 'w')", "table_schema = 's.x'"}) {
-        assertThat(sql.execute("FROM information_schema.columns WHERE " + filter).toList()).hasSize(1);
+        assertThat(sql.execute("FROM information_schema.columns WHERE " + filter).toList())
+            .hasSize(1);
       }
-      assertThatThrownBy(() -> sql.execute("FROM information_schema.columns").toList()).hasMessageContaining("s.t");
+      assertThatThrownBy(() -> sql.execute("FROM information_schema.columns").toList())
+          .hasMessageContaining("s.t");
     }
   }
 }

@@ -12,6 +12,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -171,7 +175,8 @@ class ViewTest extends SqlFixture {
   @Test
   void aViewReadsNoFileThatItsReaderMayNot() throws IOException {
     Path file = Files.writeString(directory.resolve("private.csv"), "word\nhidden\n");
-    try (SqlSession trusted = SqlSession.open(catalog, SqlOptions.defaults().withFileAccess(true))) {
+    try (SqlSession trusted =
+        SqlSession.open(catalog, SqlOptions.defaults().withFileAccess(true))) {
       trusted.execute("CREATE VIEW s.v AS FROM read_csv('" + file + "')");
       assertThat(spell(trusted.execute("FROM s.v").toList())).containsExactly("hidden");
     }
@@ -219,6 +224,19 @@ class ViewTest extends SqlFixture {
     assertThat(past.views()).containsExactly("s.v");
     try (SqlSession old = SqlSession.open(past)) {
       assertThat(spell(old.execute("FROM s.v").toList())).containsExactly("2");
+    }
+  }
+
+  @Test
+  void jdbcToolsSeeAViewAndItsColumns() throws SQLException {
+    run("CREATE VIEW s.v AS SELECT city FROM t");
+    try (Connection connection = DriverManager.getConnection("jdbc:varve:" + warehouse);
+        ResultSet views =
+            connection.getMetaData().getTables(null, "s", "%", new String[] {"VIEW"});
+        ResultSet columns = connection.getMetaData().getColumns(null, "s", "v", "%")) {
+      assertThat(views.next() && columns.next()).isTrue();
+      assertThat(views.getString("TABLE_NAME")).isEqualTo("v");
+      assertThat(columns.getString("COLUMN_NAME")).isEqualTo("city");
     }
   }
 

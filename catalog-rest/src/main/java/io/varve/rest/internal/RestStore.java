@@ -1,6 +1,5 @@
 package io.varve.rest.internal;
 
-import io.varve.internal.commit.Views;
 import io.varve.error.InvalidInputException;
 import io.varve.error.NotFoundException;
 import io.varve.internal.commit.CommitLoop;
@@ -9,6 +8,7 @@ import io.varve.internal.commit.PointerAccess;
 import io.varve.internal.commit.TableChange;
 import io.varve.internal.commit.TableState;
 import io.varve.internal.commit.TableStore;
+import io.varve.internal.commit.Views;
 import io.varve.internal.context.TableContext;
 import io.varve.internal.metadata.MetadataUpdate;
 import io.varve.internal.metadata.OwnProperties;
@@ -100,7 +100,8 @@ final class RestStore implements TableStore {
     String chosen = location == null ? null : Locations.absolute(location);
     TableMetadata proposed = first.metadata(UNDECIDED, chosen == null ? "/" + UNDECIDED : chosen);
     server.require(Endpoint.CREATE_TABLE, table.toString());
-    // A server may stage a table under a view's name, and refuse it only after its files are written.
+    // A server may stage a table under a view's name, and refuse it only after its files are
+    // written.
     if (views().filter(views -> views.exists(table)).isPresent()) {
       throw Views.taken(table, "view");
     }
@@ -199,7 +200,9 @@ final class RestStore implements TableStore {
 
   @Override
   public Optional<Views> views() {
-    return server.has(Endpoint.LOAD_VIEW) ? Optional.of(new RestViews(server, namespaces)) : Optional.empty();
+    return server.has(Endpoint.LOAD_VIEW)
+        ? Optional.of(new RestViews(server, namespaces))
+        : Optional.empty();
   }
 
   @Override

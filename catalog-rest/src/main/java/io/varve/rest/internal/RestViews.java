@@ -18,7 +18,10 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
 
   @Override
   public List<TableName> names() {
-    return namespaces.namespaces().stream().flatMap(parent -> names(parent).stream()).sorted().toList();
+    return namespaces.namespaces().stream()
+        .flatMap(parent -> names(parent).stream())
+        .sorted()
+        .toList();
   }
 
   @Override
@@ -36,7 +39,8 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
     Answer answer = server.on(Endpoint.LOAD_VIEW, name).send();
     return answer.isNotFound()
         ? Optional.empty()
-        : Optional.of(answer.read(json -> ViewMetadata.of(json.object("metadata"), name.toString())));
+        : Optional.of(
+            answer.read(json -> ViewMetadata.of(json.object("metadata"), name.toString())));
   }
 
   @Override
@@ -101,7 +105,9 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
   private static void writeProperties(
       JsonGenerator out, ViewMetadata base, ViewMetadata next, View view) throws IOException {
     List<String> removed =
-        base.properties().keySet().stream().filter(key -> !next.properties().containsKey(key)).toList();
+        base.properties().keySet().stream()
+            .filter(key -> !next.properties().containsKey(key))
+            .toList();
     if (!removed.isEmpty()) {
       update(out, "remove-properties", body -> Json.optional(body, "removals", removed));
     }
@@ -112,7 +118,8 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
 
   /** A server adds no schema or version that it already has, and then none is the last added. */
   private static void writeDefinition(
-      JsonGenerator out, ViewMetadata base, int versionId, View view, long nowMs) throws IOException {
+      JsonGenerator out, ViewMetadata base, int versionId, View view, long nowMs)
+      throws IOException {
     boolean known = base.hasVersion(versionId);
     if (!known) {
       Optional<Integer> schemaId = base.schemaId(view.schema());
@@ -144,7 +151,8 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
     out.writeRawValue(SchemaJson.toJson(view.schema()));
   }
 
-  private static void update(JsonGenerator out, String action, Json.Body members) throws IOException {
+  private static void update(JsonGenerator out, String action, Json.Body members)
+      throws IOException {
     out.writeStartObject();
     out.writeStringField("action", action);
     members.write(out);

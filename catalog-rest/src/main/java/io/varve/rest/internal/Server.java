@@ -102,7 +102,7 @@ final class Server implements AutoCloseable {
         .template
         .replace("{namespace}", Request.encode(joined(namespace)))
         .replace("{table}", Request.encode(table))
-.replace("{view}", Request.encode(table));
+        .replace("{view}", Request.encode(table));
   }
 
   private String joined(String namespace) {

@@ -1,34 +1,9 @@
 package io.varve.catalog.internal;
 
-import static java.util.Objects.requireNonNull;
-
-import io.varve.catalog.internal.TableRows.Entry;
-import io.varve.error.AlreadyExistsException;
-import io.varve.error.CommitUnknownException;
 import io.varve.error.InvalidInputException;
-import io.varve.error.NotFoundException;
-import io.varve.error.VarveException;
-import io.varve.internal.metadata.TableName;
-import io.varve.internal.spi.CatalogStore;
-import io.varve.internal.spi.CatalogStore.Swap;
-import io.varve.internal.spi.DroppedTables.Dropped;
-import io.varve.internal.spi.MigrationRecord;
-import io.varve.internal.spi.Naming;
-import io.varve.internal.spi.OwnerRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a catalog: creates what its database lacks, and finds its name. */
@@ -56,8 +31,7 @@ final class Opening {
         chosen);
   }
 
-  static SqlCatalogStore open(
-      Connections connections, @Nullable String name, boolean readOnly) {
+  static SqlCatalogStore open(Connections connections, @Nullable String name, boolean readOnly) {
     Database database = new Database(connections, readOnly);
     try {
       if (!database.read(s -> s.hasTable(TableRows.TABLE) && s.hasTable(NamespaceRows.TABLE))) {
@@ -95,7 +69,8 @@ final class Opening {
         database
             .read(
                 session ->
-                    TableRows.everywhere(session, "catalog_name", TableRows.TABLE, NamespaceRows.TABLE))
+                    TableRows.everywhere(
+                        session, "catalog_name", TableRows.TABLE, NamespaceRows.TABLE))
             .stream()
             .distinct()
             .toList();
@@ -109,5 +84,4 @@ final class Opening {
     }
     return names.isEmpty() ? DEFAULT_NAME : names.get(0);
   }
-
 }

@@ -110,14 +110,24 @@ final class Session {
     }
   }
 
-  /** Adds a column unless it exists, in which case no right to alter is needed. Call in a transaction. */
+  /**
+   * Adds a column unless it exists, in which case no right to alter is needed. Call in a
+   * transaction.
+   */
   void addColumn(String table, String column, String type) throws SQLException {
     String known =
         sqlite
             ? "SELECT name FROM pragma_table_info(?) WHERE name = ? COLLATE NOCASE"
             : "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(?) AND attname::text = ?";
     if (strings(known, table, column).isEmpty()) {
-      execute("ALTER TABLE " + table + " ADD COLUMN " + (sqlite ? "" : "IF NOT EXISTS ") + column + " " + type);
+      execute(
+          "ALTER TABLE "
+              + table
+              + " ADD COLUMN "
+              + (sqlite ? "" : "IF NOT EXISTS ")
+              + column
+              + " "
+              + type);
     }
   }
 

@@ -2,13 +2,8 @@ package io.varve.catalog.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.internal.spi.ViewPointers;
 import io.varve.catalog.internal.TableRows.Entry;
-import io.varve.error.AlreadyExistsException;
-import io.varve.error.CommitUnknownException;
-import io.varve.error.InvalidInputException;
 import io.varve.error.NotFoundException;
-import io.varve.error.VarveException;
 import io.varve.internal.metadata.TableName;
 import io.varve.internal.spi.CatalogStore;
 import io.varve.internal.spi.CatalogStore.Swap;
@@ -16,19 +11,16 @@ import io.varve.internal.spi.DroppedTables.Dropped;
 import io.varve.internal.spi.MigrationRecord;
 import io.varve.internal.spi.Naming;
 import io.varve.internal.spi.OwnerRecord;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.varve.internal.spi.ViewPointers;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -163,7 +155,8 @@ public final class SqlCatalogStore implements CatalogStore {
 
   @Override
   public List<String> allPointers() {
-    return database.read(session -> TableRows.everywhere(session, "metadata_location", TableRows.TABLE));
+    return database.read(
+        session -> TableRows.everywhere(session, "metadata_location", TableRows.TABLE));
   }
 
   @Override

@@ -32,7 +32,8 @@ record SqlViews(Database database, TableRows rows, NamespaceRows namespaces)
   public boolean swap(TableName view, @Nullable String base, String next) {
     return database.transaction(
         session -> {
-          boolean made = base == null ? add(session, view, next) : rows.move(session, view, base, next);
+          boolean made =
+              base == null ? add(session, view, next) : rows.move(session, view, base, next);
           if (!made) {
             session.rollback();
           }

@@ -1,40 +1,26 @@
 package io.varve.catalog.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.varve.catalog.internal.TableRows.Entry;
-import io.varve.error.AlreadyExistsException;
 import io.varve.error.CommitUnknownException;
-import io.varve.error.InvalidInputException;
-import io.varve.error.NotFoundException;
 import io.varve.error.VarveException;
 import io.varve.internal.metadata.TableName;
-import io.varve.internal.spi.CatalogStore;
-import io.varve.internal.spi.CatalogStore.Swap;
-import io.varve.internal.spi.DroppedTables.Dropped;
-import io.varve.internal.spi.MigrationRecord;
-import io.varve.internal.spi.Naming;
-import io.varve.internal.spi.OwnerRecord;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import io.varve.internal.spi.CatalogStore.Outcome;
 import io.varve.internal.spi.CatalogStore.Swap;
+import io.varve.internal.spi.MigrationRecord;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Moves tables' pointers, all or none, and finds out what became of a swap whose answer was lost. */
-record Swapping(Database database, TableRows tables, NamespaceRows namespaces, NameRows names, MigrationRows migrations) {
+/**
+ * Moves tables' pointers, all or none, and finds out what became of a swap whose answer was lost.
+ */
+record Swapping(
+    Database database,
+    TableRows tables,
+    NamespaceRows namespaces,
+    NameRows names,
+    MigrationRows migrations) {
   Outcome make(List<Swap> swaps) {
     try {
       return attempt(swaps, null) ? Outcome.DONE : Outcome.CONFLICT;
@@ -116,5 +102,4 @@ record Swapping(Database database, TableRows tables, NamespaceRows namespaces, N
     namespaces.ensure(session, table.namespace());
     return tables.insert(session, table, pointer);
   }
-
 }

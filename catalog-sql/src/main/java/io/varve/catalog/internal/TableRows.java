@@ -1,23 +1,24 @@
 package io.varve.catalog.internal;
 
-import java.util.stream.Stream;
 import io.varve.error.AlreadyExistsException;
-import java.util.function.Function;
-import java.util.Objects;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.metadata.TableName;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One catalog's rows in {@code iceberg_tables}.
  *
  * <p>The V1 layout adds {@code iceberg_type}, in which null means a table, and another engine may
- * add it at any time. So no statement on a table names that column, and each result is checked for it.
+ * add it at any time. So no statement on a table names that column, and each result is checked for
+ * it.
  */
 record TableRows(String catalog) {
   static final String TABLE = "iceberg_tables";
@@ -34,7 +35,11 @@ record TableRows(String catalog) {
 
   /** A row. Its metadata file is the pointer if it is a table's, or else the view's. */
   record Entry(
-      String namespace, String name, @Nullable String pointer, @Nullable String view, @Nullable String previous) {}
+      String namespace,
+      String name,
+      @Nullable String pointer,
+      @Nullable String view,
+      @Nullable String previous) {}
 
   List<Entry> all(Session session) throws SQLException {
     return session.query(
@@ -54,7 +59,7 @@ record TableRows(String catalog) {
         row.getString("table_namespace"),
         row.getString("table_name"),
         type.equals("TABLE") ? file : null,
- type.equals("VIEW") ? file : null,
+        type.equals("VIEW") ? file : null,
         row.getString("previous_metadata_location"));
   }
 
@@ -85,7 +90,10 @@ record TableRows(String catalog) {
     session.addColumn(TABLE, "iceberg_type", "VARCHAR(5)");
     return insert(session, view, pointer)
         && session.update(
-            "UPDATE iceberg_tables SET iceberg_type = 'VIEW'" + KEY, catalog, view.namespace(), view.name());
+            "UPDATE iceberg_tables SET iceberg_type = 'VIEW'" + KEY,
+            catalog,
+            view.namespace(),
+            view.name());
   }
 
   /** Moves a pointer, in one statement; false unless it was at the base. */
@@ -103,7 +111,8 @@ record TableRows(String catalog) {
   }
 
   /** Removes a row of one kind, and returns the pointer that it held at that moment. */
-  Optional<String> remove(Session session, TableName table, Function<Entry, @Nullable String> kind) throws SQLException {
+  Optional<String> remove(Session session, TableName table, Function<Entry, @Nullable String> kind)
+      throws SQLException {
     while (true) {
       Optional<String> pointer = find(session, table).map(kind);
       String sql = "DELETE FROM iceberg_tables" + KEY_AND_POINTER;
@@ -134,7 +143,9 @@ record TableRows(String catalog) {
 
   static AlreadyExistsException taken(TableName name) {
     return new AlreadyExistsException(
-        "A table or view called " + name + " already exists. Choose another name, or rename that one.");
+        "A table or view called "
+            + name
+            + " already exists. Choose another name, or rename that one.");
   }
 
   /** SQLite ignores declared lengths, but a catalog must be able to move to PostgreSQL. */

@@ -124,7 +124,8 @@ public final class ViewMetadata {
   /** With another definition, which must have every dialect that other engines rely on. */
   public ViewMetadata replaced(String name, View view, long nowMs) {
     ViewMetadata next = defining(view, nowMs);
-    Set<String> lost = new TreeSet<>(decode(root -> queries(version(root, currentVersionId()))).keySet());
+    Set<String> lost =
+        new TreeSet<>(decode(root -> queries(version(root, currentVersionId()))).keySet());
     lost.removeAll(view.sql().keySet());
     if (!lost.isEmpty() && !Boolean.parseBoolean(next.properties().get(DROP_DIALECT))) {
       throw new InvalidInputException(
@@ -198,7 +199,8 @@ public final class ViewMetadata {
 
   private static int addSchema(JsonObject root, Schema schema) {
     int id = nextId(root, "schemas", "schema-id", 0);
-    append(root, "schemas", parse(SchemaJson.toJson(Schema.withIds(id, schema.fields(), Set.of()))));
+    append(
+        root, "schemas", parse(SchemaJson.toJson(Schema.withIds(id, schema.fields(), Set.of()))));
     return id;
   }
 
@@ -264,7 +266,8 @@ public final class ViewMetadata {
     return decode(
         root ->
             objects(root, "version-log").stream()
-                .map(entry -> new LogEntry(entry.whole("timestamp-ms"), entry.integer("version-id")))
+                .map(
+                    entry -> new LogEntry(entry.whole("timestamp-ms"), entry.integer("version-id")))
                 .toList());
   }
 
@@ -275,7 +278,9 @@ public final class ViewMetadata {
           int schemaId = version.integer("schema-id");
           Schema schema =
               new SchemaJson(new HashMap<>())
-                  .read(find(root, "schemas", "schema-id", schemaId).orElseThrow(() -> lacks("schema", schemaId)));
+                  .read(
+                      find(root, "schemas", "schema-id", schemaId)
+                          .orElseThrow(() -> lacks("schema", schemaId)));
           View view = null;
           for (Map.Entry<String, String> query : queries(version).entrySet()) {
             view =
@@ -284,7 +289,8 @@ public final class ViewMetadata {
                     : view.withSql(query.getKey(), query.getValue());
           }
           if (view == null) {
-            throw new UnsupportedFeatureException("The view at " + origin + " is not given in SQL.");
+            throw new UnsupportedFeatureException(
+                "The view at " + origin + " is not given in SQL.");
           }
           return withContext(view, version, root.strings("properties"));
         });
@@ -317,7 +323,8 @@ public final class ViewMetadata {
     for (JsonObject representation : objects(version, "representations")) {
       if (representation.string("type").equalsIgnoreCase("sql")) {
         queries.put(
-            representation.string("dialect").toLowerCase(Locale.ROOT), representation.string("sql"));
+            representation.string("dialect").toLowerCase(Locale.ROOT),
+            representation.string("sql"));
       }
     }
     return queries;
@@ -353,7 +360,9 @@ public final class ViewMetadata {
   }
 
   private static int nextId(JsonObject root, String list, String key, int first) {
-    return objects(root, list).stream().mapToInt(item -> number(item, key) + 1).reduce(first, Math::max);
+    return objects(root, list).stream()
+        .mapToInt(item -> number(item, key) + 1)
+        .reduce(first, Math::max);
   }
 
   private static int number(JsonObject object, String key) {

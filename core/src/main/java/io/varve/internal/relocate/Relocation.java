@@ -1,9 +1,6 @@
 package io.varve.internal.relocate;
 
 import io.varve.error.CommitConflictException;
-import io.varve.internal.store.PointerViews;
-import io.varve.internal.json.ViewMetadata;
-import java.util.TreeMap;
 import io.varve.error.DamagedFileException;
 import io.varve.error.MissingFileException;
 import io.varve.error.NotFoundException;
@@ -12,17 +9,20 @@ import io.varve.internal.commit.PointerAccess;
 import io.varve.internal.commit.TableState;
 import io.varve.internal.context.TableContext;
 import io.varve.internal.json.MetadataFiles;
+import io.varve.internal.json.ViewMetadata;
 import io.varve.internal.metadata.TableMetadata;
 import io.varve.internal.metadata.TableName;
 import io.varve.internal.spi.Storage;
 import io.varve.internal.storage.Locations;
 import io.varve.internal.storage.MovedStorage;
+import io.varve.internal.store.PointerViews;
 import io.varve.internal.text.Words;
 import io.varve.internal.upkeep.Run;
 import io.varve.maintenance.RelocationReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +65,9 @@ public final class Relocation {
             (name, pointer) -> {
               try {
                 relocateView(new PointerAccess.Entry(name, pointer, null));
-              } catch (MissingFileException | DamagedFileException | UnsupportedFeatureException e) {
+              } catch (MissingFileException
+                  | DamagedFileException
+                  | UnsupportedFeatureException e) {
                 failures.add("View " + name + " was not relocated: " + e.getMessage());
               }
             });
@@ -139,7 +141,9 @@ public final class Relocation {
       return true;
     }
     if (warehouse.rows().views().pointer(entry.name()).isPresent() && entry.dropped() == null) {
-      return ViewMetadata.read(storage, file).uuid().equals(ViewMetadata.read(storage, entry.pointer()).uuid());
+      return ViewMetadata.read(storage, file)
+          .uuid()
+          .equals(ViewMetadata.read(storage, entry.pointer()).uuid());
     }
     TableMetadata found = MetadataFiles.read(storage, file);
     return Locations.resolve(storage, found.location())
@@ -250,6 +254,10 @@ public final class Relocation {
                 + ": "
                 + Words.list(tables)
                 + ".";
-    return new RelocationReport(summary + ViewCopy.summary(run.verb("Relocated ", "relocate "), views), List.copyOf(tables), filesWritten, List.copyOf(warnings));
+    return new RelocationReport(
+        summary + ViewCopy.summary(run.verb("Relocated ", "relocate "), views),
+        List.copyOf(tables),
+        filesWritten,
+        List.copyOf(warnings));
   }
 }

@@ -1,6 +1,5 @@
 package io.varve.internal.relocate;
 
-import io.varve.internal.text.Words;
 import io.varve.error.AlreadyExistsException;
 import io.varve.error.CommitConflictException;
 import io.varve.internal.commit.PointerAccess;
@@ -8,6 +7,7 @@ import io.varve.internal.commit.Views;
 import io.varve.internal.json.ViewMetadata;
 import io.varve.internal.metadata.TableName;
 import io.varve.internal.store.PointerViews;
+import io.varve.internal.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +27,8 @@ record ViewCopy(TableName name, ViewMetadata view, @Nullable String base) {
         .forEach(
             (name, pointer) -> {
               ViewMetadata view = new PointerViews(source).read(name, source.follow(pointer));
-              ViewCopy copy = new ViewCopy(name, view, target.rows().views().pointer(name).orElse(null));
+              ViewCopy copy =
+                  new ViewCopy(name, view, target.rows().views().pointer(name).orElse(null));
               if (copy.isDue(target)) {
                 due.add(copy);
               }

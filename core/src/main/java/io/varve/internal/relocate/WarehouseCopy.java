@@ -2,11 +2,11 @@ package io.varve.internal.relocate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.internal.commit.Views;
 import io.varve.error.AlreadyExistsException;
 import io.varve.error.MissingFileException;
 import io.varve.internal.commit.PointerAccess;
 import io.varve.internal.commit.TableState;
+import io.varve.internal.commit.Views;
 import io.varve.internal.context.TableContext;
 import io.varve.internal.json.MetadataFiles;
 import io.varve.internal.metadata.OwnProperties;
@@ -122,7 +122,10 @@ public final class WarehouseCopy {
                 + ".";
     List<String> names = views.stream().map(view -> view.name().toString()).toList();
     return new RelocationReport(
-        summary + ViewCopy.summary(run.verb("Copied ", "copy "), names), List.copyOf(tables), filesWritten, warnings.stream().distinct().toList());
+        summary + ViewCopy.summary(run.verb("Copied ", "copy "), names),
+        List.copyOf(tables),
+        filesWritten,
+        warnings.stream().distinct().toList());
   }
 
   /**
@@ -168,8 +171,10 @@ public final class WarehouseCopy {
   }
 
   private boolean isDue(Job job) {
-    if (job.entry().dropped() == null && target.rows().views().pointer(job.entry().name()).isPresent()) {
-      throw Views.taken(job.entry().name(), "view in the copy's catalog with the name of the table");
+    if (job.entry().dropped() == null
+        && target.rows().views().pointer(job.entry().name()).isPresent()) {
+      throw Views.taken(
+          job.entry().name(), "view in the copy's catalog with the name of the table");
     }
     if (job.base() == null || job.base().equals(job.entry().pointer())) {
       return job.base() == null;

@@ -1,12 +1,12 @@
 package io.varve.internal.store;
 
-import io.varve.internal.spi.ViewPointers;
 import io.varve.internal.context.TableContext;
 import io.varve.internal.metadata.TableName;
 import io.varve.internal.spi.CatalogStore;
 import io.varve.internal.spi.MigrationRecord;
 import io.varve.internal.spi.Naming;
 import io.varve.internal.spi.OwnerRecord;
+import io.varve.internal.spi.ViewPointers;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

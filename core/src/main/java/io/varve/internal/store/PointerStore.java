@@ -2,7 +2,6 @@ package io.varve.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.internal.commit.Views;
 import io.varve.error.CommitConflictException;
 import io.varve.error.CommitUnknownException;
 import io.varve.error.MissingFileException;
@@ -12,6 +11,7 @@ import io.varve.internal.commit.PointerAccess;
 import io.varve.internal.commit.TableChange;
 import io.varve.internal.commit.TableState;
 import io.varve.internal.commit.TableStore;
+import io.varve.internal.commit.Views;
 import io.varve.internal.context.TableContext;
 import io.varve.internal.metadata.TableMetadata;
 import io.varve.internal.metadata.TableName;
@@ -200,7 +200,9 @@ public final class PointerStore implements TableStore, PointerAccess {
         file -> beingCommitted.put(file.location(), requireNonNull(states.get(file.table()))));
     try {
       if (!publish(files, swaps::make)) {
-        changes.stream().filter(TableChange::creates).forEach(change -> requireNoView(change.table()));
+        changes.stream()
+            .filter(TableChange::creates)
+            .forEach(change -> requireNoView(change.table()));
         return Optional.empty();
       }
       namings.stream()

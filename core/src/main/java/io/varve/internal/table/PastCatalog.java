@@ -1,7 +1,5 @@
 package io.varve.internal.table;
 
-import java.util.Optional;
-import io.varve.schema.View;
 import io.varve.Catalog;
 import io.varve.CatalogTransaction;
 import io.varve.OpenTransaction;
@@ -28,9 +26,11 @@ import io.varve.internal.metadata.TableName;
 import io.varve.internal.retry.Retry;
 import io.varve.maintenance.CatalogMaintenance;
 import io.varve.schema.Converter;
+import io.varve.schema.View;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -115,7 +115,9 @@ final class PastCatalog implements Catalog {
 
   @Override
   public List<String> views(String namespace) {
-    return views().stream().filter(view -> TableName.parse(view).namespace().equals(namespace)).toList();
+    return views().stream()
+        .filter(view -> TableName.parse(view).namespace().equals(namespace))
+        .toList();
   }
 
   @Override

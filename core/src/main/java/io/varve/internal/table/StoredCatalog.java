@@ -2,8 +2,6 @@ package io.varve.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.internal.commit.Views;
-import io.varve.schema.View;
 import io.varve.Catalog;
 import io.varve.CatalogTransaction;
 import io.varve.OpenTransaction;
@@ -24,6 +22,7 @@ import io.varve.internal.commit.Draft;
 import io.varve.internal.commit.TablePointer;
 import io.varve.internal.commit.TableState;
 import io.varve.internal.commit.TableStore;
+import io.varve.internal.commit.Views;
 import io.varve.internal.commit.WriteOptions;
 import io.varve.internal.evolve.NewTables;
 import io.varve.internal.history.Clone;
@@ -35,6 +34,7 @@ import io.varve.internal.store.PointerStore;
 import io.varve.internal.upkeep.Run;
 import io.varve.maintenance.CatalogMaintenance;
 import io.varve.schema.Converter;
+import io.varve.schema.View;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -54,10 +54,15 @@ class ViewFilesTest {
   @Test
   void replacingKeepsVersionsAndWhatVarveDoesNotKnow() throws IOException {
     try (Catalog catalog = Varve.open(dir)) {
-      catalog.createView("s.v", view(1).withProperty("comment", "one").withProperty("version.history.num-entries", "3"));
+      catalog.createView(
+          "s.v",
+          view(1).withProperty("comment", "one").withProperty("version.history.num-entries", "3"));
       ObjectNode edited = ((ObjectNode) latest(dir)).put("future", 1.25);
       ((ObjectNode) edited.at("/versions/0")).put("storage-table", "x");
-      ((ObjectNode) edited.at("/versions/0")).withArray("representations").addObject().put("type", "substrait");
+      ((ObjectNode) edited.at("/versions/0"))
+          .withArray("representations")
+          .addObject()
+          .put("type", "substrait");
       JSON.writeValue(files(dir).get(0).toFile(), edited);
 
       catalog.replaceView("s.v", view(2));
@@ -69,8 +74,10 @@ class ViewFilesTest {
       assertThat(catalog.view("s.v").properties()).containsOnlyKeys("version.history.num-entries");
 
       Stream.of(3, 4, 3).forEach(n -> catalog.replaceView("s.v", view(n)));
-      assertThat(latest(dir).at("/versions").findValuesAsText("version-id")).containsExactly("2", "3", "4");
-      assertThat(latest(dir).at("/version-log").findValuesAsText("version-id")).containsExactly("2", "3", "4", "3");
+      assertThat(latest(dir).at("/versions").findValuesAsText("version-id"))
+          .containsExactly("2", "3", "4");
+      assertThat(latest(dir).at("/version-log").findValuesAsText("version-id"))
+          .containsExactly("2", "3", "4", "3");
       assertThatThrownBy(() -> catalog.replaceView("s.v", View.of(SCHEMA, "trino", "SELECT 1")))
           .hasMessageContaining("has a query for varve");
       assertThat(query(catalog)).isEqualTo("SELECT 3");
@@ -104,7 +111,8 @@ class ViewFilesTest {
     try (Catalog source = Varve.open(dir.resolve("a"));
         Catalog copy = Varve.open(dir.resolve("b"))) {
       source.createView("s.v", view(1));
-      assertThat(source.maintenance().dryRun().copyTo(copy.maintenance()).summary()).contains("1 view: s.v");
+      assertThat(source.maintenance().dryRun().copyTo(copy.maintenance()).summary())
+          .contains("1 view: s.v");
       assertThat(copy.views()).isEmpty();
       source.maintenance().copyTo(copy.maintenance());
       assertThat(source.maintenance().copyTo(copy.maintenance()).summary()).doesNotContain("view");

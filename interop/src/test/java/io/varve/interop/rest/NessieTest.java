@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.varve.schema.View;
 import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.TableDefinition;
@@ -16,6 +15,7 @@ import io.varve.fixtures.NessieServer;
 import io.varve.history.At;
 import io.varve.schema.Schema;
 import io.varve.schema.Type;
+import io.varve.schema.View;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpResponse;

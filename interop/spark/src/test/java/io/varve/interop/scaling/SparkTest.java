@@ -2,7 +2,6 @@ package io.varve.interop.scaling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.varve.sql.SqlSession;
 import io.varve.Catalog;
 import io.varve.Table;
 import io.varve.TableDefinition;
@@ -15,6 +14,7 @@ import io.varve.history.Snapshot;
 import io.varve.interop.scaling.Story.Layout;
 import io.varve.maintenance.OptimizeOptions;
 import io.varve.schema.Schema;
+import io.varve.sql.SqlSession;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
@@ -189,7 +189,8 @@ class SparkTest {
     Site site = Site.onDisk("viewed", dir.resolve("viewed"));
     try (Catalog catalog = share(site);
         SqlSession sql = SqlSession.open(catalog)) {
-      sql.execute("CREATE TABLE shop.items AS FROM (VALUES (1, 'tea'), (2, 'it''s'), (4, 'it''s')) v(id, item)");
+      sql.execute(
+          "CREATE TABLE shop.items AS FROM (VALUES (1, 'tea'), (2, 'it''s'), (4, 'it''s')) v(id, item)");
       sql.execute(
           "CREATE VIEW shop.ours (name, total) AS SELECT \"item\", sum(id) FROM items WHERE item = 'it''s' GROUP BY item");
       assertThat(spark.sql("SELECT name, total FROM viewed.shop.ours").collectAsList())
@@ -199,7 +200,9 @@ class SparkTest {
       spark.sql(
           "CREATE VIEW viewed.shop.theirs AS SELECT item, count(1), avg(id), max(total) AS top"
               + " FROM viewed.shop.items, viewed.shop.ours WHERE item <> \"tea\" GROUP BY item");
-      assertThat(sql.execute("FROM shop.theirs").toList()).map(Row::values).containsExactly(List.of("it's", 2L, 3.0, 6L));
+      assertThat(sql.execute("FROM shop.theirs").toList())
+          .map(Row::values)
+          .containsExactly(List.of("it's", 2L, 3.0, 6L));
       sql.execute("CREATE OR REPLACE VIEW shop.theirs AS SELECT min(id) AS low FROM shop.items");
       assertThat(spark.sql("SELECT low FROM viewed.shop.theirs").first().getInt(0)).isEqualTo(1);
     }

@@ -172,7 +172,11 @@ final class JdbcMetaData extends Facade<DatabaseMetaData> {
   private Stream<Relation> relations(
       @Nullable String catalogName, Predicate<String> namespaces, Predicate<String> names) {
     return namespaces(catalogName, namespaces)
-        .flatMap(namespace -> named(TABLE, namespace, catalog.tables(namespace)))
+        .flatMap(
+            namespace ->
+                Stream.concat(
+                    named(TABLE, namespace, catalog.tables(namespace)),
+                    named(VIEW, namespace, connection.session.views().storedIn(namespace))))
         .filter(found -> names.test(found.name()))
         .sorted(Comparator.comparing(Relation::namespace).thenComparing(Relation::name));
   }
@@ -189,7 +193,9 @@ final class JdbcMetaData extends Facade<DatabaseMetaData> {
   /** One table that is gone or damaged must not hide the others from a browser. */
   private Schema schema(Relation found) {
     try {
-      return catalog.table(found.fullName()).schema();
+      return found.kind().equals(VIEW)
+          ? catalog.view(found.fullName()).schema()
+          : catalog.table(found.fullName()).schema();
     } catch (NotFoundException
         | MissingFileException
         | DamagedFileException

@@ -1,6 +1,5 @@
 package io.varve.sql.internal.session;
 
-import io.varve.sql.internal.syntax.Fragment;
 import io.varve.Catalog;
 import io.varve.Scan;
 import io.varve.Table;
@@ -15,6 +14,7 @@ import io.varve.schema.Field;
 import io.varve.sql.internal.duck.SqlText;
 import io.varve.sql.internal.query.Query;
 import io.varve.sql.internal.query.Rows;
+import io.varve.sql.internal.syntax.Fragment;
 import io.varve.sql.internal.syntax.Relation;
 import io.varve.sql.internal.syntax.TableRef;
 import io.varve.sql.internal.syntax.Travel;
@@ -117,12 +117,18 @@ public final class Call {
 
   /** The catalog's name for a view that it stores, which is not loaded. */
   public Optional<String> storedViewName(List<String> name) {
-    return names.readings(name).stream().map(Target::nameOf).filter(session.views()::isStored).findFirst();
+    return names.readings(name).stream()
+        .map(Target::nameOf)
+        .filter(session.views()::isStored)
+        .findFirst();
   }
 
   /** Checks a query that is to be a view's, and which may name some temporary ones. */
-  public List<Field> viewColumns(String view, Fragment query, @Nullable String namespace, Set<String> sees) {
-    return relations.inlining().columns(view, query, new Names(catalog().name(), namespace, sees, true, null));
+  public List<Field> viewColumns(
+      String view, Fragment query, @Nullable String namespace, Set<String> sees) {
+    return relations
+        .inlining()
+        .columns(view, query, new Names(catalog().name(), namespace, sees, true, null));
   }
 
   /** This call, or one for a part of a view's text. */

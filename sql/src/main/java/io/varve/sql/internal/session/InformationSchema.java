@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 record InformationSchema(Catalog catalog, SessionViews views) {
   private static final String NAME = "information_schema";
-  private static final String PLACE = "table_catalog string, table_schema string, table_name string, ";
+  private static final String PLACE =
+      "table_catalog string, table_schema string, table_name string, ";
 
   /** A table or a view. */
   private record Entry(String namespace, String fullName, boolean isView) {
@@ -68,7 +69,8 @@ record InformationSchema(Catalog catalog, SessionViews views) {
     return new Relation.Computed(
         Schema.parse(columns),
         (needed, filter) ->
-            Rows.of(columns, catalog.namespaces().stream().map(name -> row(catalog.name(), name))).stream());
+            Rows.of(columns, catalog.namespaces().stream().map(name -> row(catalog.name(), name)))
+                .stream());
   }
 
   private Relation each(
@@ -77,15 +79,22 @@ record InformationSchema(Catalog catalog, SessionViews views) {
       BiFunction<Entry, List<String>, Stream<List<@Nullable Object>>> describe) {
     return new Relation.Computed(
         Schema.parse(PLACE + details),
-        (needed, filter) -> batches(PLACE + details, entries(filter, withTables), entry -> describe.apply(entry, needed)));
+        (needed, filter) ->
+            batches(
+                PLACE + details,
+                entries(filter, withTables),
+                entry -> describe.apply(entry, needed)));
   }
 
   private Stream<Batch> batches(
-      String columns, Stream<Entry> entries, Function<Entry, Stream<List<@Nullable Object>>> details) {
+      String columns,
+      Stream<Entry> entries,
+      Function<Entry, Stream<List<@Nullable Object>>> details) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Entry entry : entries.toList()) {
       for (List<@Nullable Object> detail : unlessDropped(entry, details)) {
-        List<@Nullable Object> row = new ArrayList<>(row(catalog.name(), entry.namespace(), entry.name()));
+        List<@Nullable Object> row =
+            new ArrayList<>(row(catalog.name(), entry.namespace(), entry.name()));
         row.addAll(detail);
         rows.add(row);
       }
@@ -98,7 +107,9 @@ record InformationSchema(Catalog catalog, SessionViews views) {
     try {
       return details.apply(entry).toList();
     } catch (NotFoundException e) {
-      if (entry.isView() ? views.isStored(entry.fullName()) : catalog.tableExists(entry.fullName())) {
+      if (entry.isView()
+          ? views.isStored(entry.fullName())
+          : catalog.tableExists(entry.fullName())) {
         throw e;
       }
       return List.of();
@@ -113,7 +124,8 @@ record InformationSchema(Catalog catalog, SessionViews views) {
                 Stream.concat(
                     (withTables ? catalog.tables(namespace) : List.<String>of())
                         .stream().map(name -> new Entry(namespace, name, false)),
-                    views.storedIn(namespace).stream().map(name -> new Entry(namespace, name, true))))
+                    views.storedIn(namespace).stream()
+                        .map(name -> new Entry(namespace, name, true))))
         .filter(entry -> mayMatch(filter, "table_name", entry.name()));
   }
 
@@ -124,7 +136,8 @@ record InformationSchema(Catalog catalog, SessionViews views) {
     if (filter instanceof Filter.Or any) {
       return any.parts().stream().anyMatch(part -> mayMatch(part, column, value));
     }
-    if (!(filter instanceof Filter.Comparison test) || !Identifiers.split(test.column()).equals(List.of(column))) {
+    if (!(filter instanceof Filter.Comparison test)
+        || !Identifiers.split(test.column()).equals(List.of(column))) {
       return true;
     }
     return switch (test.operator()) {
@@ -138,7 +151,9 @@ record InformationSchema(Catalog catalog, SessionViews views) {
     String comment = null;
     if (needed.contains("table_comment")) {
       comment =
-          (entry.isView() ? catalog.view(entry.fullName()).properties() : catalog.table(entry.fullName()).properties())
+          (entry.isView()
+                  ? catalog.view(entry.fullName()).properties()
+                  : catalog.table(entry.fullName()).properties())
               .get("comment");
     }
     return Stream.of(row(entry.isView() ? "VIEW" : "BASE TABLE", comment));
@@ -154,7 +169,9 @@ record InformationSchema(Catalog catalog, SessionViews views) {
 
   private Stream<List<@Nullable Object>> columns(Entry entry) {
     List<Field> fields =
-        (entry.isView() ? catalog.view(entry.fullName()).schema() : catalog.table(entry.fullName()).schema())
+        (entry.isView()
+                ? catalog.view(entry.fullName()).schema()
+                : catalog.table(entry.fullName()).schema())
             .fields();
     return IntStream.range(0, fields.size()).mapToObj(i -> column(fields.get(i), i + 1));
   }

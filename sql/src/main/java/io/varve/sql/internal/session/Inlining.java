@@ -73,7 +73,9 @@ final class Inlining {
       checked.put(view.name(), known);
     }
     Check reader = open.peekLast();
-    if (known == null || known.depth() + open.size() > MAX_DEPTH || (reader != null && ++reader.views > MAX_VIEWS)) {
+    if (known == null
+        || known.depth() + open.size() > MAX_DEPTH
+        || (reader != null && ++reader.views > MAX_VIEWS)) {
       throw new InvalidInputException(
           FAILED
               + open.getFirst().name
@@ -116,7 +118,8 @@ final class Inlining {
             "view %s is written for %s, and runs here by DuckDB's rules, which differ in places"
                 .formatted(named.name(), Dialects.chosen(named.view())));
       }
-      return new Checked(new Relation.Inline(query, meanings.apply(query.source(), names)), check.depth);
+      return new Checked(
+          new Relation.Inline(query, meanings.apply(query.source(), names)), check.depth);
     } catch (NotFoundException e) {
       throw naming(named, e, NotFoundException::new);
     } catch (InvalidInputException e) {

@@ -2,14 +2,14 @@ package io.varve.sql.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.error.UnsupportedFeatureException;
-import java.util.Set;
 import io.varve.error.InvalidInputException;
 import io.varve.error.NotFoundException;
+import io.varve.error.UnsupportedFeatureException;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.text.Token;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +21,19 @@ import org.jspecify.annotations.Nullable;
  * @param temporary the temporary views that it may name
  * @param otherCatalog the catalog of names that give none, unless that is this one
  */
-record Names(String catalog, @Nullable String namespace, Set<String> temporary, boolean inView, @Nullable String otherCatalog) {
+record Names(
+    String catalog,
+    @Nullable String namespace,
+    Set<String> temporary,
+    boolean inView,
+    @Nullable String otherCatalog) {
   static Names of(Session session) {
     return new Names(
-        session.catalog().name(), session.namespace().orElse(null), Set.copyOf(session.views().temporaryNames()), false, null);
+        session.catalog().name(),
+        session.namespace().orElse(null),
+        Set.copyOf(session.views().temporaryNames()),
+        false,
+        null);
   }
 
   /** Those of a view's query. */

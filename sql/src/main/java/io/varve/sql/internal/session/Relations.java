@@ -1,6 +1,5 @@
 package io.varve.sql.internal.session;
 
-import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Source;
 import io.varve.sql.internal.syntax.Relation;
@@ -43,7 +42,8 @@ final class Relations {
 
   /** A temporary view, or else a stored one whose name no table has. */
   Optional<NamedView> view(List<String> name, Names names) {
-    return temporary(name, names).or(() -> table(name, names).isPresent() ? Optional.empty() : stored(name, names));
+    return temporary(name, names)
+        .or(() -> table(name, names).isPresent() ? Optional.empty() : stored(name, names));
   }
 
   Optional<Target> target(List<String> name, Names names) {
@@ -59,7 +59,10 @@ final class Relations {
             .or(() -> table(name, names).isPresent() ? Optional.empty() : information(name, names));
     if (computed.isPresent()) {
       if (table.travel() != null) {
-        throw table.travel().value().error(table.alias() + " is a view, and only a table has a history to read");
+        throw table
+            .travel()
+            .value()
+            .error(table.alias() + " is a view, and only a table has a history to read");
       }
       return computed.get();
     }
@@ -90,7 +93,9 @@ final class Relations {
 
   private Optional<NamedView> stored(List<String> name, Names names) {
     return names.readings(name).stream()
-        .flatMap(full -> views.computeIfAbsent(Target.nameOf(full), call.session().views()::stored).stream())
+        .flatMap(
+            full ->
+                views.computeIfAbsent(Target.nameOf(full), call.session().views()::stored).stream())
         .findFirst();
   }
 

@@ -53,10 +53,12 @@ public final class SessionViews {
   }
 
   Optional<NamedView> stored(String name) {
-    return isStored(name) ? Optional.of(NamedView.stored(name, catalog.view(name))) : Optional.empty();
+    return isStored(name)
+        ? Optional.of(NamedView.stored(name, catalog.view(name)))
+        : Optional.empty();
   }
 
-  List<String> storedIn(String namespace) {
+  public List<String> storedIn(String namespace) {
     return ifPassedOn(() -> catalog.views(namespace), List.of());
   }
 

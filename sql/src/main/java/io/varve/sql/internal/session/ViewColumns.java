@@ -73,7 +73,11 @@ public final class ViewColumns {
         given.size() == count
             && (recorded.isEmpty()
                 || IntStream.range(0, count)
-                    .allMatch(i -> found.get(i) == i || (found.get(i) < 0 && isMadeUp(view, wanted.get(i), given.get(i)))));
+                    .allMatch(
+                        i ->
+                            found.get(i) == i
+                                || (found.get(i) < 0
+                                    && isMadeUp(view, wanted.get(i), given.get(i)))));
     if (inPlace) {
       return IntStream.range(0, count).boxed().toList();
     }
@@ -86,7 +90,9 @@ public final class ViewColumns {
   private static boolean needsCast(Type given, Field column, boolean foreign) {
     Type.Kind from = given.kind();
     Type.Kind to = column.type().kind();
-    if (given.isNested() ? from == to : DuckTypes.name(given).equals(DuckTypes.name(column.type()))) {
+    if (given.isNested()
+        ? from == to
+        : DuckTypes.name(given).equals(DuckTypes.name(column.type()))) {
       return false;
     }
     // These keep a value or fail. Another engine's view is also rounded as that engine would.
@@ -98,7 +104,8 @@ public final class ViewColumns {
             || (INSTANTS.contains(from) && INSTANTS.contains(to))
             || (from == Type.Kind.UUID && to == Type.Kind.STRING);
     if (!exact && !(foreign && alike)) {
-      throw stale("gives column '%s' as %s, and not %s".formatted(column.name(), given, column.type()));
+      throw stale(
+          "gives column '%s' as %s, and not %s".formatted(column.name(), given, column.type()));
     }
     return true;
   }

@@ -1,10 +1,10 @@
 package io.varve.sql.internal.statement;
 
-import io.varve.internal.text.Piece;
 import io.varve.error.AlreadyExistsException;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Identifiers;
+import io.varve.internal.text.Piece;
 import io.varve.internal.text.Token;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
@@ -48,13 +48,17 @@ final class CreateView {
       throw cursor.error("a temporary view is in no namespace. Give it a bare name.");
     }
     name = cursor.path();
-    columns = cursor.at("(") ? cursor.list(() -> new Column(cursor.name(), comment(cursor))) : List.of();
+    columns =
+        cursor.at("(") ? cursor.list(() -> new Column(cursor.name(), comment(cursor))) : List.of();
     comment = comment(cursor);
-    properties = cursor.accept("TBLPROPERTIES") ? Declarations.properties(cursor) : call -> Map.of();
+    properties =
+        cursor.accept("TBLPROPERTIES") ? Declarations.properties(cursor) : call -> Map.of();
     cursor.expect("AS");
     for (int ahead = 0; cursor.peek(ahead).kind() != Token.Kind.END; ahead++) {
       if (cursor.peek(ahead).kind() == Token.Kind.PARAMETER) {
-        throw cursor.source().syntaxError(cursor.peek(ahead).start(), "a view's query takes no parameters");
+        throw cursor
+            .source()
+            .syntaxError(cursor.peek(ahead).start(), "a view's query takes no parameters");
       }
     }
     int start = cursor.peek().start();
@@ -67,7 +71,8 @@ final class CreateView {
     int start = cursor.position();
     if (cursor.accept("CREATE")) {
       boolean replace = cursor.accept("OR", "REPLACE");
-      if ((cursor.accept("TEMPORARY") || cursor.accept("TEMP")) == temporary && cursor.accept("VIEW")) {
+      if ((cursor.accept("TEMPORARY") || cursor.accept("TEMP")) == temporary
+          && cursor.accept("VIEW")) {
         CreateView create = new CreateView(cursor, replace, temporary);
         return temporary ? create::temporary : Action.alone("CREATE VIEW", create::stored);
       }
@@ -156,7 +161,8 @@ final class CreateView {
     }
     if (columns.size() != given.size()) {
       throw new InvalidInputException(
-          "View %s names %d column(s), but its query gives %d.".formatted(full, columns.size(), given.size()));
+          "View %s names %d column(s), but its query gives %d."
+              .formatted(full, columns.size(), given.size()));
     }
     List<Field> fields = new ArrayList<>();
     for (Column column : columns) {

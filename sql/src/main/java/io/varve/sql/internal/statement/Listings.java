@@ -28,7 +28,8 @@ final class Listings {
   static Action show(Cursor cursor) {
     String what =
         cursor.oneOf(
-            "TABLES", "VIEWS",
+            "TABLES",
+            "VIEWS",
             "NAMESPACES",
             "SCHEMAS",
             "DATABASES",

@@ -1,8 +1,5 @@
 package io.varve.sql.internal.statement;
 
-import io.varve.sql.internal.syntax.Dialects;
-import io.varve.sql.internal.session.NamedView;
-import io.varve.schema.View;
 import io.varve.Table;
 import io.varve.TableDefinition;
 import io.varve.internal.text.Cursor;
@@ -13,8 +10,11 @@ import io.varve.internal.value.TextValues;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import io.varve.schema.Type;
+import io.varve.schema.View;
 import io.varve.sql.internal.query.Rows;
+import io.varve.sql.internal.session.NamedView;
 import io.varve.sql.internal.session.Outcome;
+import io.varve.sql.internal.syntax.Dialects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +68,9 @@ final class ShowCreate {
             + (named.temporary() ? "CREATE TEMPORARY VIEW " : "CREATE VIEW ")
             + path(name)
             + " "
-            + list(view.schema().fields().stream().map(column -> name(column.name()) + comment(column)))
+            + list(
+                view.schema().fields().stream()
+                    .map(column -> name(column.name()) + comment(column)))
             + (comment == null ? "" : "\nCOMMENT " + text(comment))
             + "\nAS "
             + Dialects.query(view);

@@ -4,16 +4,13 @@ import io.varve.error.InvalidInputException;
 import io.varve.error.NotFoundException;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Identifiers;
-import io.varve.schema.Field;
 import io.varve.sql.internal.query.Rows;
 import io.varve.sql.internal.session.Call;
 import io.varve.sql.internal.session.NamedView;
 import io.varve.sql.internal.session.Outcome;
-import io.varve.sql.internal.syntax.Dialects;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +33,9 @@ final class ViewStatements {
       Stream<String> names =
           namespace != null
               ? call.catalog().views(call.namespace(namespace)).stream()
-              : Stream.concat(call.catalog().views().stream(), call.session().views().temporaryNames().stream());
+              : Stream.concat(
+                  call.catalog().views().stream(),
+                  call.session().views().temporaryNames().stream());
       return Outcome.of(Rows.of("name string not null", names.map(name -> Listings.row(name))));
     };
   }
@@ -70,12 +69,14 @@ final class ViewStatements {
     boolean ifExists = cursor.accept("IF", "EXISTS");
     List<String> name = cursor.path();
     if (!cursor.accept("RENAME", "TO")) {
-      throw cursor.error("ALTER VIEW takes RENAME TO. Change the rest with CREATE OR REPLACE VIEW.");
+      throw cursor.error(
+          "ALTER VIEW takes RENAME TO. Change the rest with CREATE OR REPLACE VIEW.");
     }
     List<String> newName = CatalogStatements.sibling(name, cursor.path());
     return call -> {
       if (call.isTemporary(name)) {
-        throw new InvalidInputException("A temporary view cannot be renamed. Create another, and drop this one.");
+        throw new InvalidInputException(
+            "A temporary view cannot be renamed. Create another, and drop this one.");
       }
       return change(
           call,
@@ -90,7 +91,11 @@ final class ViewStatements {
   }
 
   private static Outcome change(
-      Call call, String statement, List<String> name, boolean ifExists, UnaryOperator<String> change) {
+      Call call,
+      String statement,
+      List<String> name,
+      boolean ifExists,
+      UnaryOperator<String> change) {
     Optional<String> full = call.storedViewName(name);
     if (full.isPresent()) {
       return Action.alone(statement, alone -> Outcome.saying(change.apply(full.get()))).run(call);
