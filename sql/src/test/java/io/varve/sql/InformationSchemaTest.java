@@ -52,7 +52,8 @@ class InformationSchemaTest extends SqlFixture {
     try (Catalog fresh = Varve.open(warehouse);
         SqlSession sql = SqlSession.open(fresh)) {
       assertThat(
-              sql.execute("SELECT table_name, table_type FROM information_schema.tables").toList())
+              sql.execute("SELECT t.table_name, table_type FROM information_schema.tables t")
+                  .toList())
           .hasSize(3);
       for (String filter : new String[] {"table_name IN ('v', 'w')", "table_schema = 's.x'"}) {
         assertThat(sql.execute("FROM information_schema.columns WHERE " + filter).toList())

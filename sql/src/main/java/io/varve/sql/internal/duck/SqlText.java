@@ -56,6 +56,7 @@ public final class SqlText {
   private final List<@Nullable Object> parameters = new ArrayList<>();
   private final Map<String, TableRef> tables = new LinkedHashMap<>();
   private final Map<String, Relation.Computed> computed = new LinkedHashMap<>();
+  private final Set<String> aliased = new HashSet<>();
   private final List<Token> tokens = new ArrayList<>();
   private final TreeMap<Integer, Integer> origins = new TreeMap<>();
 
@@ -240,6 +241,11 @@ public final class SqlText {
     return computed;
   }
 
+  /** Whether the user's text gives one of those views an alias. */
+  public boolean isAliased(String view) {
+    return aliased.contains(view);
+  }
+
   /** The user's tokens, and those of the views that are read. */
   public List<Token> tokens() {
     return tokens;
@@ -310,6 +316,11 @@ public final class SqlText {
 
   private void appendTable(TableRef table, Relation relation) {
     String view = String.join(".", table.name()) + "#" + views.incrementAndGet();
+    if (table.aliased()
+        && !(relation instanceof Relation.Inline)
+        && !(relation instanceof Relation.Unknown)) {
+      aliased.add(view);
+    }
     if (relation instanceof Relation.Inline inline) {
       boolean afterTable = !tokens.isEmpty() && tokens.get(tokens.size() - 1).is("table");
       // TABLE takes only a name, and FROM means the same.

@@ -12,7 +12,6 @@ import io.varve.schema.Field;
 import io.varve.schema.Schema;
 import io.varve.sql.internal.duck.DuckTypes;
 import io.varve.sql.internal.duck.SqlText;
-import io.varve.sql.internal.syntax.TableRef;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -284,8 +283,7 @@ final class Pushdown {
     Place here = outer.narrowed(outer.whole(), filterable);
     if (type.equals("BASE_TABLE")) {
       String name = from.path("table_name").asText();
-      TableRef table = query.tables().get(name);
-      places.put(name, here.named(alias, table != null && table.aliased() ? 1 : 0));
+      places.put(name, here.named(alias, query.isAliased(name) ? 1 : 0));
       Place reader = alias.isEmpty() ? here.named(name, 2) : here.named(alias, 1);
       commonTables.readOnlyBy(name).ifPresent(select -> readers.put(select, reader));
     } else if (type.equals("SUBQUERY")) {

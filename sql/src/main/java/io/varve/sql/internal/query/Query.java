@@ -80,7 +80,7 @@ public final class Query {
       if (pivots(text)) {
         return query.prepare();
       }
-      query.supply(query.analyse());
+      query.supply(query.analyse(), view -> true);
       return query.describe().stream().map(query::withZone).toList();
     }
   }
