@@ -257,6 +257,9 @@ class TableClausesTest extends SqlFixture {
             "ALTER TABLE a.t ADD CONSTRAINT c CHECK (id > 0) | CHECK | query",
             "ALTER TABLE a.t DROP PARTITION (id = 1) | DROP PARTITION | DELETE",
             "OPTIMIZE a.t WHERE id > 0 ZORDER BY (id) | ZORDER | sort_by",
+            "INSERT INTO a.t VALUES (1) ON CONFLICT DO NOTHING | ON CONFLICT | MERGE",
+            "CREATE TABLE a.t (key VARCHAR(9), INDEX i (key)) | An index | ORDERED BY",
+            "EXPLAIN DELETE FROM a.t | EXPLAIN DELETE | SELECT",
             "DROP SCHEMA a CASCADE | CASCADE | each table",
             "COPY a.t FROM 'x.csv' | COPY into a table | varve import")) {
       String[] parts = line.split(" \\| ", -1);

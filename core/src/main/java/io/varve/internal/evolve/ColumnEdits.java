@@ -84,7 +84,7 @@ final class ColumnEdits {
       throw new InvalidInputException("the table is sorted by it. Change the sort order first");
     }
     if (next.identifierFieldIds().stream().anyMatch(lost)) {
-      throw new InvalidInputException("it identifies a row. Change the identifier fields first");
+      throw new InvalidInputException("it identifies a row. Change the identifier fields (the primary key) first");
     }
     shape.schema = next;
   }

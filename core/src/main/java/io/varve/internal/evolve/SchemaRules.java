@@ -117,7 +117,7 @@ final class SchemaRules {
             "identifier field '"
                 + schema.nameOf(id)
                 + "' must be a required primitive other than float, double, geometry or"
-                + " geography, with only required structs around it. Choose other identifier fields");
+                + " geography, with only required structs around it. Choose other identifier fields (another primary key)");
       }
     }
   }

@@ -17,11 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class DuckErrors {
   static final String NO_FILES =
       "SQL may not reach files in this session. An app allows it with"
-          + " SqlOptions.withFileAccess, and varve sql with --allow-files.";
+          + " SqlOptions.withFileAccess, JDBC with fileAccess=true, and varve sql with --allow-files.";
 
   private static final String NO_SUCH_COLUMN = "\" does not have a column named \"";
   private static final String HOW_TO_INSTALL = "Please try installing";
-  private static final String OWN_COLUMN = " when casting from source column varve#";
   private static final String NEAR = "syntax error at or near ";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -83,11 +82,12 @@ public final class DuckErrors {
     JsonNode error = details(cause);
     String type = error.path("exception_type").asText();
     String problem =
-        problem(
+        DuckWording.restated(
+            problem(
                 type,
                 error,
-                error.path("exception_message").asText(String.valueOf(cause.getMessage())))
-            .strip();
+                error.path("exception_message").asText(String.valueOf(cause.getMessage()))),
+            query);
     String message =
         query != null && error.has("position") ? locate(problem, error, query, prefix) : problem;
     return switch (type) {
@@ -134,9 +134,6 @@ public final class DuckErrors {
     if (message.contains("current_transaction_invalidation_policy")) {
       // DuckDB would find the values by a statement of its own, before the one that stores rows.
       return "A PIVOT in the source of a write must list its values, as in ON city IN ('Lima').";
-    }
-    if (message.contains(OWN_COLUMN)) {
-      return message.substring(0, message.indexOf(OWN_COLUMN));
     }
     if (message.contains(HOW_TO_INSTALL)) {
       return message.substring(0, message.indexOf(HOW_TO_INSTALL)).strip()

@@ -48,6 +48,7 @@ import org.slf4j.LoggerFactory;
 
 /** One statement's connection to DuckDB, and the views that it reads. */
 public final class Execution implements AutoCloseable {
+  private static final String EXPLAIN = "EXPLAIN (FORMAT json) ";
   private static final String SELECT_ALL = "SELECT * FROM (";
 
   private final Databases databases;
@@ -219,6 +220,11 @@ public final class Execution implements AutoCloseable {
         .toList();
   }
 
+  /** The operators at the root of DuckDB's plan for a query. */
+  public JsonNode plan(SqlText query) {
+    return DuckErrors.json(ask(Prefix.of(EXPLAIN + SELECT_ALL), query).get(0).getValue());
+  }
+
   /** Turns into tables the views that DuckDB's plan for a query would scan more than once. */
   public void materializeRescanned(SqlText query) {
     while (!feeds.isEmpty()) {
@@ -236,7 +242,7 @@ public final class Execution implements AutoCloseable {
    * it plans, even one that its optimizer makes by copying another.
    */
   private List<String> rescanned(SqlText query) {
-    Prefix prefix = Prefix.of("EXPLAIN (FORMAT json) " + SELECT_ALL);
+    Prefix prefix = Prefix.of(EXPLAIN + SELECT_ALL);
     Set<String> rebound = new LinkedHashSet<>();
     JsonNode plan;
     try {

@@ -65,7 +65,7 @@ public final class Query {
     Execution execution = engine.begin();
     try {
       Query query = new Query(execution, text, tables);
-      List<Field> wanted = columns.apply(query.orByScans(query::prepareToRun, given -> given));
+      List<Field> wanted = columns.apply(query.prepareByAnyRoute());
       return new Rows(Schema.of(wanted), query.new Result(wanted), execution::close);
     } catch (RuntimeException e) {
       execution.close();
@@ -83,6 +83,10 @@ public final class Query {
       query.supply(query.analyse(), view -> true);
       return query.describe().stream().map(query::withZone).toList();
     }
+  }
+
+  List<Field> prepareByAnyRoute() {
+    return orByScans(this::prepareToRun, given -> given);
   }
 
   /** Like {@link #prepare()}, but also takes the short cuts that it needs reading to find. */
@@ -275,7 +279,8 @@ public final class Query {
       scan.select(Identifiers.join(List.of(column))).schema();
       return Stream.empty();
     } catch (VarveException e) {
-      return Stream.of(e.getMessage());
+      // Core's advice for Java is of no use in SQL.
+      return Stream.of(String.valueOf(e.getMessage()).replaceFirst("; in Java, [^.]*", ""));
     }
   }
 

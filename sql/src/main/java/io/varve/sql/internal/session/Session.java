@@ -85,7 +85,7 @@ public final class Session implements AutoCloseable {
       throw new InvalidInputException(
           what
               + " names a place for files, which SQL may not do in this session. An app allows it"
-              + " with SqlOptions.withLocations.");
+              + " with SqlOptions.withLocations, and JDBC with locations=true.");
     }
   }
 

@@ -81,15 +81,15 @@ final class Work {
     List<Commit> commits = new ArrayList<>();
     List<String> messages = new ArrayList<>();
     for (Outcome outcome : outcomes) {
-      if (outcome.commits().isEmpty()) {
-        messages.addAll(outcome.messages());
-      }
       for (Commit staged : outcome.commits()) {
         Commit commit =
             staged.changed() ? committed.getOrDefault(staged.snapshotId(), SKIPPED) : staged;
         commits.add(commit);
         messages.add(Outcome.describe(commit));
       }
+      outcome.messages().stream()
+          .filter(line -> outcome.commits().isEmpty() || line.startsWith("warning: "))
+          .forEach(messages::add);
     }
     return new Outcome(null, List.copyOf(commits), List.copyOf(messages));
   }

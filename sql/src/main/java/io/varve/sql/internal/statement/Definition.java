@@ -41,7 +41,7 @@ final class Definition {
     if (cursor.accept("(")) {
       do {
         definition.element();
-      } while (cursor.accept(","));
+      } while (cursor.accept(",") && !cursor.at(")"));
       if (!cursor.accept(")")) {
         throw cursor.expected("',' or ')'");
       }
@@ -134,6 +134,9 @@ final class Definition {
       key = Declarations.primaryKey(cursor);
       return;
     }
+    if ((cursor.at("KEY") || cursor.at("INDEX")) && isIndex()) {
+      throw Refusals.error(cursor, "An index", "Use PRIMARY KEY, ORDERED BY or PARTITIONED BY.");
+    }
     String name = cursor.name();
     Declarations.Declared column = Declarations.column(cursor, name);
     if (column.isKey()) {
@@ -141,6 +144,14 @@ final class Definition {
       key = List.of(Declarations.path(List.of(name)));
     }
     columns.add(column);
+  }
+
+  /** Tells {@code KEY (a)} and {@code KEY k (a)} from a column called key. */
+  private boolean isIndex() {
+    return cursor.peek(1).is("(")
+        || (cursor.peek(2).is("(")
+            && cursor.peek(3).isName()
+            && !cursor.peek(1).isAny(Set.of("struct", "map", "list", "array", "geometry", "geography")));
   }
 
   private boolean clause() {

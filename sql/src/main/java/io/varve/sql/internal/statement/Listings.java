@@ -1,5 +1,6 @@
 package io.varve.sql.internal.statement;
 
+import java.util.Set;
 import io.varve.Table;
 import io.varve.history.Snapshot;
 import io.varve.internal.text.Cursor;
@@ -201,6 +202,10 @@ final class Listings {
   }
 
   private static Action columns(Cursor cursor) {
+    if (cursor.peek().isAny(Set.of("extended", "formatted")) && cursor.peek(1).isName()) {
+      throw Refusals.error(
+          cursor, "DESCRIBE " + cursor.peek().text(), "Use DESCRIBE DETAIL or SHOW CREATE TABLE.");
+    }
     List<String> name = Statements.tableName(cursor);
     Travel travel = Travel.parseIfPresent(cursor);
     return call ->

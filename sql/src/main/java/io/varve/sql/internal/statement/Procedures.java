@@ -237,6 +237,7 @@ final class Procedures {
     return cleanup(
         cutoff(arguments, call)
             .map(time -> Duration.between(time, Instant.now()))
+            .map(age -> age.isNegative() ? Duration.ZERO : age)
             .or(() -> retention(arguments, call))
             .map(maintenance::removeOrphanFiles)
             .orElseGet(maintenance::removeOrphanFiles),

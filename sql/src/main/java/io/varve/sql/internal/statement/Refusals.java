@@ -6,6 +6,9 @@ import java.util.List;
 
 /** The statements and clauses of other databases that Varve lacks, and what to use instead. */
 final class Refusals {
+  private static final String USE_MERGE =
+      "Use MERGE INTO t USING s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *.";
+
   private static final List<Refusal> STATEMENTS =
       List.of(
           new Refusal(
@@ -48,7 +51,7 @@ final class Refusals {
               "REFRESH|CACHE|UNCACHE|CHECKPOINT|MSCK|REPAIR",
               "Every statement sees the latest commit, and every commit is durable. Leave it out."),
           new Refusal(
-              "UPSERT|REPLACE INTO", "Use MERGE INTO t USING s ON ... WHEN MATCHED THEN UPDATE."),
+              "UPSERT|REPLACE INTO|INSERT OR|INSERT IGNORE", USE_MERGE),
           new Refusal("RENAME", "Use ALTER TABLE t RENAME TO u."),
           new Refusal(
               "CREATE MATERIALIZED VIEW|CREATE OR REPLACE MATERIALIZED VIEW|DROP MATERIALIZED VIEW",
@@ -75,6 +78,9 @@ final class Refusals {
                   + "|COMMENT ON DATABASE",
               "A namespace gets its comment and properties from CREATE NAMESPACE. To move a table,"
                   + " use ALTER TABLE t RENAME TO."),
+          new Refusal("EXPLAIN ANALYZE|EXPLAIN ANALYSE", "EXPLAIN alone shows the files that are skipped."),
+          new Refusal(
+              "SHOW TABLES LIKE|SHOW ALL", "Filter a listing as in FROM (SHOW TABLES) WHERE name LIKE 'a%'."),
           new Refusal("SHOW FUNCTIONS", "Query duckdb_functions()."));
 
   private static final List<Refusal> CLAUSES =
@@ -118,6 +124,15 @@ final class Refusals {
   /** Throws if such a statement starts here. */
   static void statement(Cursor cursor) {
     STATEMENTS.forEach(refusal -> refusal.check(cursor));
+    if (cursor.at("INSERT")) {
+      int start = cursor.position();
+      for (; !cursor.atEnd(); cursor.next()) {
+        if (cursor.at("ON", "CONFLICT", "DO") || cursor.at("ON", "CONFLICT", "(") || cursor.at("ON", "DUPLICATE", "KEY")) {
+          throw error(cursor, "ON " + cursor.peek(1).text(), USE_MERGE);
+        }
+      }
+      cursor.rewind(start);
+    }
   }
 
   /** Throws if such a clause starts here. Call it where none of Varve's own does. */

@@ -1,5 +1,7 @@
 package io.varve.sql.internal.statement;
 
+import io.varve.sql.internal.query.Explain;
+import io.varve.sql.internal.query.Rows;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Source;
 import io.varve.internal.text.Token;
@@ -52,6 +54,9 @@ public final class Statements {
     if (cursor.accept("DESCRIBE") || cursor.accept("DESC")) {
       return Listings.describe(cursor);
     }
+    if (cursor.accept("EXPLAIN")) {
+      return explain(cursor);
+    }
     if (cursor.accept("COPY")) {
       return Copy.parse(cursor);
     }
@@ -60,6 +65,23 @@ public final class Statements {
     }
     Fragment query = QueryParser.query(cursor);
     return call -> Outcome.of(call.query(call.newText().append(query), UnaryOperator.identity()));
+  }
+
+  private static Action explain(Cursor cursor) {
+    if (!QueryParser.isNext(cursor) && !cursor.atEnd()) {
+      throw Refusals.error(
+          cursor,
+          "EXPLAIN " + cursor.peek().text(),
+          "EXPLAIN takes only a query. For a write, explain a SELECT with the same WHERE.");
+    }
+    Fragment query = QueryParser.query(cursor);
+    return call ->
+        Outcome.of(
+            Rows.of(
+                "plan string not null",
+                Explain.lines(call.session().engine(), call.newText().append(query), call::scan)
+                    .stream()
+                    .map(line -> Listings.row(line))));
   }
 
   private static Action use(Cursor cursor) {
