@@ -1,9 +1,11 @@
 package io.varve.sql;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.varve.error.VarveException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import io.varve.error.VarveException;
+
 class ErrorWordingTest extends SqlFixture {
   @Test
   void noErrorShowsAnInternalNameOrAdvisesWhatSqlCannotDo() {
@@ -28,6 +30,7 @@ class ErrorWordingTest extends SqlFixture {
           .doesNotContain("#", "Java", "TINYINT")
           .doesNotContainPattern("SET [a-z]+_");
     }
-    assertThatThrownBy(() -> query("SELECT 'Use SET a_b=1'::INT")).hasMessageContaining("string 'Use SET a_b=1'");
+    assertThatThrownBy(() -> query("SELECT 'Use SET a_b=1'::INT"))
+        .hasMessageContaining("string 'Use SET a_b=1'");
   }
 }

@@ -34,6 +34,9 @@ public final class SnapshotChange {
         List<ManifestFile> manifests);
   }
 
+  /** The action that gives a table another definition. */
+  public static final String REPLACE_TABLE = "replace-table";
+
   final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
   final String action;
   final List<ManifestEntry> added = new ArrayList<>();

@@ -62,6 +62,14 @@ record StagedSnapshot(SnapshotChange change, TableMetadata start, TableMetadata 
     if (latest.schema().equals(assumed.schema()) || !change.addsData()) {
       return null;
     }
+    // A column of the same name may be another field now, in which these rows would read as null.
+    if (latest.snapshots().values().stream()
+        .anyMatch(
+            snapshot ->
+                snapshot.action().equals(SnapshotChange.REPLACE_TABLE)
+                    && assumed.snapshot(snapshot.id()) == null)) {
+      return "replaced the table";
+    }
     return latest.schema().allFields().stream()
         .map(field -> misfit(field, latest.schema()))
         .filter(Objects::nonNull)

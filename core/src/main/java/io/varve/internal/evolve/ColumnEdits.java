@@ -84,7 +84,8 @@ final class ColumnEdits {
       throw new InvalidInputException("the table is sorted by it. Change the sort order first");
     }
     if (next.identifierFieldIds().stream().anyMatch(lost)) {
-      throw new InvalidInputException("it identifies a row. Change the identifier fields (the primary key) first");
+      throw new InvalidInputException(
+          "it identifies a row. Change the identifier fields (the primary key) first");
     }
     shape.schema = next;
   }

@@ -66,7 +66,7 @@ public final class Replace {
         });
     TableSettings.set(draft, settings);
 
-    SnapshotChange change = new SnapshotChange("replace-table").operation("overwrite");
+    SnapshotChange change = new SnapshotChange(SnapshotChange.REPLACE_TABLE).operation("overwrite");
     context.manifests().liveEntries(start, head, change::remove);
     long removed =
         RowCounter.count(

@@ -96,6 +96,21 @@ class ReplaceTest {
   }
 
   @Test
+  void rowsWrittenForTheOldColumnsAreNotCommittedToTheNew() {
+    Table table = filled();
+    assertThatThrownBy(
+            () ->
+                table.transaction(
+                    tx -> {
+                      tx.append(List.of(Row.of("id", 2)));
+                      table.replace(definition("id string"), Stream.empty());
+                    }))
+        .isInstanceOf(CommitConflictException.class)
+        .hasMessageContaining("replaced the table");
+    assertThat(table.scan().count()).isZero();
+  }
+
+  @Test
   void otherBranchesMustStayReadable() {
     Table table = filled();
     table.createBranch("side", At.current());

@@ -133,7 +133,7 @@ public final class DuckErrors {
     }
     if (message.contains("current_transaction_invalidation_policy")) {
       // DuckDB would find the values by a statement of its own, before the one that stores rows.
-      return "A PIVOT in the source of a write must list its values, as in ON city IN ('Lima').";
+      return "A PIVOT in EXPLAIN or in the source of a write must list its values, as in ON city IN ('Lima').";
     }
     if (message.contains(HOW_TO_INSTALL)) {
       return message.substring(0, message.indexOf(HOW_TO_INSTALL)).strip()

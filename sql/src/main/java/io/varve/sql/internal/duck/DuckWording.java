@@ -1,20 +1,26 @@
 package io.varve.sql.internal.duck;
 
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-/** Takes out of DuckDB's messages the advice that cannot be followed here, and Varve's own names. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes out of DuckDB's messages the advice that cannot be followed here, and Varve's own names.
+ */
 final class DuckWording {
   private static final int MAX_CANDIDATES = 8;
   private static final String CANDIDATES = "\tCandidate functions:\n";
 
   /** A sentence or a line, after the first, that advises a setting. */
   private static final Pattern SETTING =
-      Pattern.compile("(?:(?<=\\.) |\n)(?:\\* |Use |Or set |Specify |To enable |Add it )[^\n]{0,100}?(?:SET|PRAGMA) [a-z_]+[^\n]*");
+      Pattern.compile(
+          "(?:(?<=\\.) |\n)(?:\\* |Use |Or set |Specify |To enable |Add it )[^\n]{0,100}?(?:SET|PRAGMA) [a-z_]+[^\n]*");
 
-  private static final Pattern OWN_CAST = Pattern.compile(" when casting from source column varve#.*");
+  private static final Pattern OWN_CAST =
+      Pattern.compile(" when casting from source column varve#.*");
   private static final Pattern OWN_IN_LIST =
       Pattern.compile("(?:, )?\"(?:[^\"]{1,200}\\.)?varve#[^\"]*\"(?: [A-Z]+)?");
-  private static final Pattern OWN_UNGROUPED = Pattern.compile("^column \"[^\n]*varve#[^\n]*GROUP BY");
+  private static final Pattern OWN_UNGROUPED =
+      Pattern.compile("^column \"[^\n]*varve#[^\n]*GROUP BY");
 
   private DuckWording() {}
 
@@ -35,7 +41,8 @@ final class DuckWording {
     }
     int candidates = text.indexOf(CANDIDATES);
     // An operator has dozens, which bury the message.
-    boolean tooMany = candidates >= 0 && text.substring(candidates).lines().count() > MAX_CANDIDATES + 1;
+    boolean tooMany =
+        candidates >= 0 && text.substring(candidates).lines().count() > MAX_CANDIDATES + 1;
     return (tooMany ? text.substring(0, candidates) : text).strip();
   }
 }

@@ -1,19 +1,20 @@
 package io.varve.sql.internal.query;
 
-import java.util.stream.Stream;
-import java.util.StringJoiner;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
+import io.varve.Explanation;
+import io.varve.Scan;
+import io.varve.internal.text.Identifiers;
 import io.varve.sql.internal.duck.Engine;
 import io.varve.sql.internal.duck.Execution;
-import io.varve.Explanation;
-import java.util.function.Function;
-import io.varve.internal.text.Identifiers;
-import java.util.List;
-import java.util.Optional;
-import io.varve.Scan;
 import io.varve.sql.internal.duck.SqlText;
 import io.varve.sql.internal.syntax.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** What a query would read of each table, and what DuckDB would do with it. */
 public final class Explain {
   /** DuckDB's estimates are left out, since it cannot know the size of a scan of Varve's. */
@@ -69,7 +70,8 @@ public final class Explain {
         Identifiers.join(table.name())
             + (table.aliased() ? " AS " + table.alias() : "")
             + files(scan, pruning));
-    lines.add("  columns: " + (needs.columns().isEmpty() ? "none" : String.join(", ", needs.columns())));
+    lines.add(
+        "  columns: " + (needs.columns().isEmpty() ? "none" : String.join(", ", needs.columns())));
     pruning.toString().lines().forEach(stage -> lines.add("  " + stage));
     return lines;
   }

@@ -151,7 +151,9 @@ final class Definition {
     return cursor.peek(1).is("(")
         || (cursor.peek(2).is("(")
             && cursor.peek(3).isName()
-            && !cursor.peek(1).isAny(Set.of("struct", "map", "list", "array", "geometry", "geography")));
+            && !cursor
+                .peek(1)
+                .isAny(Set.of("struct", "map", "list", "array", "geometry", "geography")));
   }
 
   private boolean clause() {

@@ -1,6 +1,5 @@
 package io.varve.sql.internal.statement;
 
-import java.util.Set;
 import io.varve.Table;
 import io.varve.history.Snapshot;
 import io.varve.internal.text.Cursor;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -50,8 +50,7 @@ final class Refusals {
           new Refusal(
               "REFRESH|CACHE|UNCACHE|CHECKPOINT|MSCK|REPAIR",
               "Every statement sees the latest commit, and every commit is durable. Leave it out."),
-          new Refusal(
-              "UPSERT|REPLACE INTO|INSERT OR|INSERT IGNORE", USE_MERGE),
+          new Refusal("UPSERT|REPLACE INTO|INSERT OR|INSERT IGNORE", USE_MERGE),
           new Refusal("RENAME", "Use ALTER TABLE t RENAME TO u."),
           new Refusal(
               "CREATE MATERIALIZED VIEW|CREATE OR REPLACE MATERIALIZED VIEW|DROP MATERIALIZED VIEW",
@@ -78,9 +77,11 @@ final class Refusals {
                   + "|COMMENT ON DATABASE",
               "A namespace gets its comment and properties from CREATE NAMESPACE. To move a table,"
                   + " use ALTER TABLE t RENAME TO."),
-          new Refusal("EXPLAIN ANALYZE|EXPLAIN ANALYSE", "EXPLAIN alone shows the files that are skipped."),
           new Refusal(
-              "SHOW TABLES LIKE|SHOW ALL", "Filter a listing as in FROM (SHOW TABLES) WHERE name LIKE 'a%'."),
+              "EXPLAIN ANALYZE|EXPLAIN ANALYSE", "EXPLAIN alone shows the files that are skipped."),
+          new Refusal(
+              "SHOW TABLES LIKE|SHOW ALL",
+              "Filter a listing as in FROM (SHOW TABLES) WHERE name LIKE 'a%'."),
           new Refusal("SHOW FUNCTIONS", "Query duckdb_functions()."));
 
   private static final List<Refusal> CLAUSES =
@@ -127,7 +128,9 @@ final class Refusals {
     if (cursor.at("INSERT")) {
       int start = cursor.position();
       for (; !cursor.atEnd(); cursor.next()) {
-        if (cursor.at("ON", "CONFLICT", "DO") || cursor.at("ON", "CONFLICT", "(") || cursor.at("ON", "DUPLICATE", "KEY")) {
+        if (cursor.at("ON", "CONFLICT", "DO")
+            || cursor.at("ON", "CONFLICT", "(")
+            || cursor.at("ON", "DUPLICATE", "KEY")) {
           throw error(cursor, "ON " + cursor.peek(1).text(), USE_MERGE);
         }
       }

@@ -1,10 +1,10 @@
 package io.varve.sql.internal.statement;
 
-import io.varve.sql.internal.query.Explain;
-import io.varve.sql.internal.query.Rows;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Source;
 import io.varve.internal.text.Token;
+import io.varve.sql.internal.query.Explain;
+import io.varve.sql.internal.query.Rows;
 import io.varve.sql.internal.session.Outcome;
 import io.varve.sql.internal.syntax.Fragment;
 import io.varve.sql.internal.syntax.QueryParser;
