@@ -121,7 +121,7 @@ class TableClausesTest extends SqlFixture {
     assertThat(table.schema().names()).containsExactly("id", "is_now", "x");
     assertThat(table.partitionFields()).containsExactly("bucket(2, x)");
     assertThat(table.refs()).extracting(Ref::name).containsExactly("main", "side");
-    assertThat(query("DESCRIBE SCHEMA b")).contains("comment c", "k v");
+    assertThat(query("FROM (DESCRIBE SCHEMA b)")).contains("comment c", "k v");
     assertThat(query("SHOW SCHEMAS")).isEqualTo(query("SHOW DATABASES")).containsExactly("a", "b");
     assertThat(query("SHOW COLUMNS FROM a.t")).hasSize(3);
     assertThatThrownBy(() -> run("ALTER TABLE a.t ADD PARTITION FIELD IF NOT EXISTS day(x)"))

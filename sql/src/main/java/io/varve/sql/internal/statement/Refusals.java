@@ -82,6 +82,7 @@ final class Refusals {
           new Refusal(
               "SHOW TABLES LIKE|SHOW ALL",
               "Filter a listing as in FROM (SHOW TABLES) WHERE name LIKE 'a%'."),
+          new Refusal("COMMENT ON VIEW", "Give the COMMENT in CREATE OR REPLACE VIEW."),
           new Refusal("SHOW FUNCTIONS", "Query duckdb_functions()."));
 
   private static final List<Refusal> CLAUSES =

@@ -43,7 +43,8 @@ public final class QueryParser {
   private static final Set<String> OWN_FUNCTIONS = Set.of("table_changes");
 
   /** The words after DESCRIBE that make it Varve's statement, and not DuckDB's. */
-  private static final Set<String> OWN_DESCRIPTIONS = words("history detail");
+  private static final Set<String> OWN_DESCRIPTIONS =
+      words("history detail namespace schema database");
 
   /** These change DuckDB's settings, write files of their own, or run text as SQL, unseen by us. */
   private static final Set<String> REFUSED_FUNCTIONS =
