@@ -80,6 +80,7 @@ class JdbcDriverTest {
       one.close();
       one.close();
       JdbcFixture.fails("08003", one::createStatement);
+      JdbcFixture.fails("08003", () -> one.setClientInfo("ApplicationName", "shop"));
       assertThat(JdbcFixture.lines(two.getMetaData().getSchemas(), "TABLE_SCHEM"))
           .containsExactly("s");
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.varve.Catalog;
+import io.varve.data.Row;
 import io.varve.embedded.Varve;
 import io.varve.error.CommitUnknownException;
 import io.varve.error.TimedOutException;
@@ -162,6 +163,21 @@ class JdbcFrameworksTest {
     assertThat(spring.queryForMap("FROM by_spring WHERE id = ?", 9))
         .containsEntry("city", "Cali")
         .containsEntry("amount", null);
+  }
+
+  @Test
+  void aBatchOfMergesUpsertsInOneTransaction() {
+    spring.execute("CREATE TABLE stock (id long, n int, PRIMARY KEY (id))");
+    String upsert =
+        """
+        MERGE INTO stock t USING (VALUES (?, ?)) s(id, n) ON t.id = s.id
+        WHEN MATCHED THEN UPDATE SET n = t.n + s.n WHEN NOT MATCHED THEN INSERT *""";
+    assertThat(
+            spring.batchUpdate(
+                upsert, List.of(new Object[] {1, 5}, new Object[] {1, 2}, new Object[] {1, 0})))
+        .containsExactly(1, 1, 1);
+    assertThat(beside.table("shop.stock").scan().toList())
+        .containsExactly(Row.of("id", 1L, "n", 7));
   }
 
   @Test

@@ -238,6 +238,9 @@ class JdbcStatementTest extends JdbcFixture {
     }
     stopped.join();
     assertThat(lines(other)).hasSize(19_999);
+    ResultSet endless = statement.executeQuery("FROM range(100000000000000)");
+    statement.cancel();
+    fails("57014", () -> lines(endless));
     assertThat(lines(statement.executeQuery("SELECT 1 AS n"), "n")).containsExactly("1");
   }
 

@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Map;
@@ -95,10 +96,15 @@ abstract class Facade<T> implements InvocationHandler {
     }
     lock.lock();
     try {
-      if (!name.equals("close")) {
+      if (!name.equals("close") && !name.startsWith("getDriver")) {
         requireOpen();
       }
       return dispatch(method, arguments);
+    } catch (SQLException e) {
+      // The one setter that may throw only this subclass.
+      throw name.equals("setClientInfo")
+          ? new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e)
+          : e;
     } finally {
       lock.unlock();
     }

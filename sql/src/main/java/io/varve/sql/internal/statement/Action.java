@@ -14,7 +14,8 @@ interface Action {
     return call -> {
       if (call.session().inTransaction()) {
         throw new InvalidInputException(
-            statement + " cannot be part of a transaction. COMMIT or ROLLBACK first.");
+            statement
+                + " cannot be part of a transaction. COMMIT or ROLLBACK first, or in JDBC turn auto-commit on.");
       }
       return action.run(call);
     };
