@@ -57,8 +57,15 @@ public record BytesColumn(Slices slices, int @Nullable [] ids, boolean @Nullable
   @Override
   public long heapBytes() {
     long bytes = 8L * size();
-    for (int row = 0; row < size(); row++) {
-      bytes += length(row);
+    int[] lengths = slices.lengths();
+    if (ids == null) {
+      for (int length : lengths) {
+        bytes += length;
+      }
+    } else {
+      for (int id : ids) {
+        bytes += lengths[id];
+      }
     }
     return bytes;
   }

@@ -11,6 +11,12 @@ public final class BatchLevels {
   private static final boolean[] TRUTH = {false, true};
 
   private final Levels leaf;
+
+  /** Whether a level is one bit, and only the places of the values are noted. */
+  private final boolean flat;
+
+  private int[] places = new int[0];
+  private int placed;
   private int[] repetitions = new int[0];
   private int[] definitions = new int[0];
   private int rows;
@@ -20,6 +26,7 @@ public final class BatchLevels {
 
   BatchLevels(Levels leaf) {
     this.leaf = leaf;
+    flat = leaf.repetition() == 0 && leaf.present() == 1;
   }
 
   /** A guess from the last batch. */
@@ -49,6 +56,9 @@ public final class BatchLevels {
     if (rest == 0) {
       return count;
     }
+    if (flat) {
+      return plain + addPlaces(runs, rest);
+    }
     definitions = withRoom(definitions, rest);
     if (full) {
       Arrays.fill(definitions, 0, size, present);
@@ -57,6 +67,37 @@ public final class BatchLevels {
     runs.read(definitions, size, rest);
     size += rest;
     return plain + countPresent(definitions, size - rest, size, present);
+  }
+
+  private int addPlaces(Runs runs, int count) {
+    places = withRoom(places, count);
+    if (full) {
+      for (int row = 0; row < size; row++) {
+ places[row] = row;
+}
+      placed = size;
+      full = false;
+    }
+    int before = placed;
+    placed = runs.listOnes(places, placed, size, count);
+    size += count;
+    return placed - before;
+  }
+
+  /**
+   * The slot of each of the leaf's values, valid until the next batch starts.
+   *
+   * @param nulls the leaf's own; without any, the result means nothing
+   */
+  int[] places(boolean @Nullable [] nulls) {
+    if (nulls != null && !flat) {
+      places = places.length < nulls.length ? new int[nulls.length] : places;
+      for (int slot = 0, at = 0; slot < nulls.length; slot++) {
+        places[at] = slot;
+        at += nulls[slot] ? 0 : 1;
+      }
+    }
+    return places;
   }
 
   private int[] withRoom(int[] levels, int count) {
@@ -73,7 +114,7 @@ public final class BatchLevels {
       excess |= present - levels[i];
     }
     if (excess < 0) {
-      throw FormatException.damaged("a definition level is higher than the schema allows");
+      throw tooHigh();
     }
     return to - from - absent;
   }
@@ -87,6 +128,9 @@ public final class BatchLevels {
   private int below(int level) {
     if (full || level == 0) {
       return 0;
+    }
+    if (flat) {
+      return size - placed;
     }
     int[] levels = definitions;
     int found = 0;
@@ -110,6 +154,11 @@ public final class BatchLevels {
       markOuter(field, nulls);
     } else if (size - outside != slots) {
       throw disagree();
+    } else if (flat) {
+      Arrays.fill(nulls, true);
+      for (int i = 0; i < placed; i++) {
+        nulls[places[i]] = false;
+      }
     } else if (outside == 0) {
       markEvery(field.present(), nulls);
     } else {
@@ -178,6 +227,10 @@ public final class BatchLevels {
       throw disagree();
     }
     return offsets;
+  }
+
+  static FormatException tooHigh() {
+    return FormatException.damaged("a definition level is higher than the schema allows");
   }
 
   public static FormatException disagree() {

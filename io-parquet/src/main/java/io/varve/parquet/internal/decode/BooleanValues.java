@@ -67,7 +67,7 @@ final class BooleanValues extends Values {
   }
 
   @Override
-  Column finish(int slots, boolean @Nullable [] nulls) {
+  Column finish(int slots, boolean @Nullable [] nulls, int[] places) {
     boolean[] out = values.length == slots ? values : Arrays.copyOf(values, slots);
     for (int to = slots - 1, from = size - 1; nulls != null && to > from; to--) {
       out[to] = !nulls[to] && out[from--];

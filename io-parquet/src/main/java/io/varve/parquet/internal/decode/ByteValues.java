@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * plain pages copies its stretch of the page in one piece, length prefixes and all.
  */
 final class ByteValues extends Values {
+  /** Each length is found only from the one before, so the memory is touched this far ahead. */
+  private static final int FETCH_AHEAD = 1024;
+
   private static final int[] NO_INTS = new int[0];
   private static final byte[] NO_BYTES = new byte[0];
 
@@ -27,6 +30,9 @@ final class ByteValues extends Values {
   private byte[] array = NO_BYTES;
   private int used;
   private int size;
+
+  @SuppressWarnings("unused") // Keeps the compiler from dropping the reads ahead.
+  private int fetched;
 
   ByteValues(int width) {
     this.width = width;
@@ -63,7 +69,7 @@ final class ByteValues extends Values {
     }
     int length = width == 0 ? measure(page, count) : measureFixed(count);
     int start = page.take(length);
-    if (used == 0 && page.isUsedOnce() && length > page.bytes().length / 2) {
+    if (used == 0 && page.handOver(length)) {
       array = page.bytes();
       used = array.length;
       for (int i = size; i < size + count; i++) {
@@ -83,7 +89,18 @@ final class ByteValues extends Values {
     int at = page.position();
     int end = at + page.remaining();
     int shift = used - at;
-    for (int i = size, last = size + count; i < last; i++) {
+    int i = size;
+    int last = size + count;
+    // While the lengths are alike, as those of keys are, no step waits for the one before.
+    int usual = PageBuffer.intAt(bytes, at);
+    for (; i < last && usual >= 0 && usual <= end - at - 4 && PageBuffer.intAt(bytes, at) == usual; i++) {
+      starts[i] = at + 4 + shift;
+      sizes[i] = usual;
+      at += 4 + usual;
+    }
+    int ahead = 0;
+    for (; i < last; i++) {
+      ahead += bytes[Math.min(end, at + FETCH_AHEAD)];
       int length = PageBuffer.intAt(bytes, at);
       at += 4;
       if ((length | (end - at - length)) < 0 || at > end) {
@@ -93,6 +110,7 @@ final class ByteValues extends Values {
       sizes[i] = length;
       at += length;
     }
+    fetched = ahead;
     return at - page.position();
   }
 
@@ -159,17 +177,17 @@ final class ByteValues extends Values {
   }
 
   @Override
-  BytesColumn finish(int slots, boolean @Nullable [] nulls) {
-    int[] first = fitted(offsets, slots, nulls);
+  BytesColumn finish(int slots, boolean @Nullable [] nulls, int[] places) {
+    int[] first = fitted(offsets, slots, places);
     return dictionary != null
         ? new BytesColumn(dictionary, first, nulls)
-        : new BytesColumn(Slices.plain(array, first, fitted(lengths, slots, nulls)), null, nulls);
+        : new BytesColumn(Slices.plain(array, first, fitted(lengths, slots, places)), null, nulls);
   }
 
-  private int[] fitted(int[] values, int slots, boolean @Nullable [] nulls) {
+  private int[] fitted(int[] values, int slots, int[] places) {
     int[] out = values.length == slots ? values : Arrays.copyOf(values, slots);
-    if (nulls != null) {
-      spread(out, size, nulls);
+    if (size < slots) {
+ spread(out, size, places);
     }
     return out;
   }

@@ -105,6 +105,11 @@ final class DataPage {
     }
   }
 
+  void release() {
+    buffer.release();
+    plainForm.release();
+  }
+
   void skip(int count) {
     if (ids != null) {
       ids.skip(count);

@@ -88,7 +88,8 @@ public final class LeafReader {
   public Column column() {
     Levels own = chunk.leaf().levels();
     int slots = levels.count(own);
-    return values.finish(slots, levels.nulls(own, slots));
+    boolean[] nulls = levels.nulls(own, slots);
+    return values.finish(slots, nulls, levels.places(nulls));
   }
 
   /** The batch's levels, valid until the next batch starts. */
@@ -115,6 +116,11 @@ public final class LeafReader {
       throw PageCursor.miscounted();
     }
     cursor.finish();
+  }
+
+  /** Passes its working arrays on to other readers. Its columns stay valid, but it does not. */
+  public void release() {
+    page.release();
   }
 
   private void seek(long target) {

@@ -29,7 +29,7 @@ abstract sealed class NumberValues extends Values {
 
   abstract void lookUp(Column dictionary, int[] ids, int at, int count);
 
-  abstract Column column(int count, boolean @Nullable [] nulls);
+  abstract Column column(int count, boolean @Nullable [] nulls, int[] places);
 
   @Override
   final void start(int slots) {
@@ -81,11 +81,11 @@ abstract sealed class NumberValues extends Values {
   }
 
   @Override
-  final Column finish(int slots, boolean @Nullable [] nulls) {
+  final Column finish(int slots, boolean @Nullable [] nulls, int[] places) {
     if (capacity != slots) {
       resize(slots, size);
     }
-    return column(size, nulls);
+    return column(size, nulls, places);
   }
 
   static final class Ints extends NumberValues {
@@ -115,9 +115,9 @@ abstract sealed class NumberValues extends Values {
     }
 
     @Override
-    Column column(int count, boolean @Nullable [] nulls) {
+    Column column(int count, boolean @Nullable [] nulls, int[] places) {
       if (nulls != null) {
-        spread(values, count, nulls);
+        spread(values, count, places);
       }
       return new IntColumn(values, nulls);
     }
@@ -150,16 +150,12 @@ abstract sealed class NumberValues extends Values {
     }
 
     @Override
-    Column column(int count, boolean @Nullable [] nulls) {
-      if (nulls != null) {
-        int to = nulls.length - 1;
-        for (int from = count - 1; from >= 0; to--) {
-          int keep = (nulls[to] ? 1 : 0) - 1;
-          values[to] = values[from] & keep;
-          from += keep;
-        }
-        Arrays.fill(values, 0, to + 1, 0);
-      }
+    Column column(int count, boolean @Nullable [] nulls, int[] places) {
+      for (int from = nulls == null ? -1 : count - 1; from >= 0; from--) {
+ long value = values[from];
+ values[from] = 0;
+ values[places[from]] = value;
+}
       return new LongColumn(values, nulls);
     }
   }
@@ -191,16 +187,12 @@ abstract sealed class NumberValues extends Values {
     }
 
     @Override
-    Column column(int count, boolean @Nullable [] nulls) {
-      if (nulls != null) {
-        int to = nulls.length - 1;
-        for (int from = count - 1; from >= 0; to--) {
-          int keep = (nulls[to] ? 1 : 0) - 1;
-          values[to] = Float.intBitsToFloat(Float.floatToRawIntBits(values[from]) & keep);
-          from += keep;
-        }
-        Arrays.fill(values, 0, to + 1, 0);
-      }
+    Column column(int count, boolean @Nullable [] nulls, int[] places) {
+      for (int from = nulls == null ? -1 : count - 1; from >= 0; from--) {
+ float value = values[from];
+ values[from] = 0;
+ values[places[from]] = value;
+}
       return new FloatColumn(values, nulls);
     }
   }
@@ -232,16 +224,12 @@ abstract sealed class NumberValues extends Values {
     }
 
     @Override
-    Column column(int count, boolean @Nullable [] nulls) {
-      if (nulls != null) {
-        int to = nulls.length - 1;
-        for (int from = count - 1; from >= 0; to--) {
-          int keep = (nulls[to] ? 1 : 0) - 1;
-          values[to] = Double.longBitsToDouble(Double.doubleToRawLongBits(values[from]) & keep);
-          from += keep;
-        }
-        Arrays.fill(values, 0, to + 1, 0);
-      }
+    Column column(int count, boolean @Nullable [] nulls, int[] places) {
+      for (int from = nulls == null ? -1 : count - 1; from >= 0; from--) {
+ double value = values[from];
+ values[from] = 0;
+ values[places[from]] = value;
+}
       return new DoubleColumn(values, nulls);
     }
   }

@@ -48,6 +48,12 @@ final class PlainForm {
     return plain;
   }
 
+  void release() {
+    plain.release();
+    prefixes.release();
+    lengths.release();
+  }
+
   private void joinStreams(PageBuffer page, int width) {
     int count = page.remaining() / width;
     if (page.remaining() % width != 0) {

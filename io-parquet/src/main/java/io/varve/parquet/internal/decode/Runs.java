@@ -90,6 +90,38 @@ final class Runs {
     }
   }
 
+  /**
+   * Reads values of one bit, and lists the numbers of those that are set.
+   *
+   * @param first the number of the next value
+   * @return the list's new length
+   */
+  int listOnes(int[] list, int length, int first, int count) {
+    int size = length;
+    for (int at = first, end = first + count; at < end; ) {
+      startRun();
+      int step = Math.min(left, end - at);
+      if (packed) {
+        step = Math.min(step, 56);
+        long word = (PageBuffer.longAt(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & ((1L << step) - 1);
+        for (; word != 0; word &= word - 1) {
+          list[size++] = at + Long.numberOfTrailingZeros(word);
+        }
+        bit += step;
+      } else if (value == 1) {
+        for (int i = 0; i < step; i++) {
+          list[size + i] = at + i;
+        }
+        size += step;
+      } else if (value != 0) {
+        throw BatchLevels.tooHigh();
+      }
+      left -= step;
+      at += step;
+    }
+    return size;
+  }
+
   private void startRun() {
     while (left == 0) {
       long header = in.readVarint();

@@ -50,29 +50,31 @@ abstract sealed class Values permits NumberValues, BooleanValues, ByteValues {
    */
   abstract void readIds(Runs ids, Column dictionary, int count);
 
-  /** Ends the batch and gives up its arrays. */
-  abstract Column finish(int slots, boolean @Nullable [] nulls);
+  /**
+   * Ends the batch and gives up its arrays.
+   *
+   * @param places if there are nulls, each value's slot
+   */
+  abstract Column finish(int slots, boolean @Nullable [] nulls, int[] places);
 
   /** A whole page of plain values. Not for use in the middle of a batch. */
   Column readDictionary(PageBuffer page, int count) {
     // Grown by readPlain, which first checks that the page holds that many.
     start(0);
     readPlain(page, count);
-    return finish(count, null);
+    return finish(count, null, new int[0]);
   }
 
   static FormatException badId() {
     return FormatException.damaged("a page refers to a value that its dictionary lacks");
   }
 
-  /** Moves values up to their slots and zeroes the nulls', by masks since nulls defy prediction. */
-  static void spread(int[] values, int count, boolean[] nulls) {
-    int to = nulls.length - 1;
-    for (int from = count - 1; from >= 0; to--) {
-      int keep = (nulls[to] ? 1 : 0) - 1;
-      values[to] = values[from] & keep;
-      from += keep;
+  /** Moves values up to their slots, leaving zeros. All slots after the values are zero already. */
+  static void spread(int[] values, int count, int[] places) {
+    for (int from = count - 1; from >= 0; from--) {
+      int value = values[from];
+      values[from] = 0;
+      values[places[from]] = value;
     }
-    Arrays.fill(values, 0, to + 1, 0);
   }
 }

@@ -15,11 +15,12 @@ public final class PageBuffer {
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
   private static final byte[] NONE = new byte[PADDING];
-  private static final int LARGEST_REUSED = 8 << 20;
+  private static final int LARGE_BYTES = 8 << 20;
 
-  private byte[] bytes = new byte[PADDING];
+  private byte[] bytes = NONE;
   private int position;
   private int end;
+  private boolean kept;
 
   public static long longAt(byte[] bytes, int offset) {
     return (long) LONGS.get(bytes, offset);
@@ -41,12 +42,27 @@ public final class PageBuffer {
   public byte[] reset(long size) {
     end = SizeLimit.check(size, "a decoded page");
     position = 0;
-    if (bytes.length < end + PADDING || isUsedOnce()) {
+    if (bytes.length <= end + PADDING || bytes.length > LARGE_BYTES) {
       // The old array may go before the new one is made.
-      bytes = NONE;
-      bytes = new byte[end + Math.min(end / 8, 1 << 16) + PADDING];
+      giveUpArray();
+      bytes = SpareArrays.take(end + PADDING);
     }
     return bytes;
+  }
+
+  /** Lets other buffers have the array. No slice of this one may be used afterwards. */
+  public void release() {
+    giveUpArray();
+    position = 0;
+    end = 0;
+  }
+
+  private void giveUpArray() {
+    if (!kept) {
+      SpareArrays.give(bytes);
+    }
+    bytes = NONE;
+    kept = false;
   }
 
   /** A separate cursor over the next bytes, which this one passes. */
@@ -62,9 +78,14 @@ public final class PageBuffer {
     return bytes;
   }
 
-  /** Whether the array is so large that it will not be filled again, and a batch may keep it. */
-  public boolean isUsedOnce() {
-    return bytes.length > LARGEST_REUSED;
+  /**
+   * Lets a batch keep the array, if it is very large and the batch needs this many bytes, which are
+   * most of it. It is then never filled again.
+   */
+  public boolean handOver(int needed) {
+    boolean worthIt = bytes.length > LARGE_BYTES && needed > bytes.length / 2;
+    kept |= worthIt;
+    return worthIt;
   }
 
   public int position() {

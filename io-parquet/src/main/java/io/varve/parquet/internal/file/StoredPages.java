@@ -115,10 +115,23 @@ public final class StoredPages implements Pages {
 
   @Override
   public void read(Page page, PageBuffer target) {
+    int stored = page.header().compressed_page_size;
+    if (stored < SpareArrays.SMALLEST || chunk.file().isRemote()) {
+      int offset = window.load(page.body(), stored);
+      decompress(page, window.bytes(), offset, target);
+      window.shrink();
+    } else {
+      // A large page passes the window by, so that all columns use one array in turn.
+      byte[] source = SpareArrays.take(SizeLimit.check(stored, "a page"));
+      chunk.file().read(page.body(), source, 0, stored);
+      decompress(page, source, 0, target);
+      SpareArrays.give(source);
+    }
+  }
+
+  private void decompress(Page page, byte[] source, int offset, PageBuffer target) {
     PageHeader header = page.header();
     int stored = header.compressed_page_size;
-    int offset = window.load(page.body(), stored);
-    byte[] source = window.bytes();
     verify(page, source, offset);
     int size = header.uncompressed_page_size;
     byte[] bytes = target.reset(size);
@@ -136,6 +149,5 @@ public final class StoredPages implements Pages {
     } catch (IOException e) {
       throw FormatException.damaged("a page cannot be decompressed, as " + e.getMessage(), e);
     }
-    window.shrink();
   }
 }

@@ -187,6 +187,11 @@ final class Leaves {
     }
   }
 
+  /** Ends all reading. */
+  void release() {
+    readers.forEach(LeafReader::release);
+  }
+
   private VarveException failure(FormatException problem, LeafReader reader) {
     return problem.in(location(), reader.chunk().leaf().name());
   }

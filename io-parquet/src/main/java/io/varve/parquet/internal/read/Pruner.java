@@ -118,7 +118,9 @@ final class Pruner {
     }
     Column entries;
     try {
-      entries = new LeafReader(ChunkWindow.narrow(chunk)).dictionary();
+      LeafReader reader = new LeafReader(ChunkWindow.narrow(chunk));
+      entries = reader.dictionary();
+      reader.release();
     } catch (FormatException e) {
       throw e.in(file.location(), stored.leaf().name());
     }

@@ -135,6 +135,12 @@ final class RowGroupScan implements BatchSource {
   public void close() {
     candidates = RowSpans.NONE;
     returned = matches.length;
+    if (tested != null) {
+      tested.release();
+    }
+    if (rest != null) {
+      rest.release();
+    }
     tested = null;
     rest = null;
     window = null;
