@@ -107,15 +107,16 @@ final class BytesSink extends ColumnSink {
     return recentSlices[slot];
   }
 
-  /** The encoder turns half a surrogate pair into '?', so any '?' calls for the full check. */
+  /**
+   * The encoder turns half a surrogate pair into '?', so any surrogate calls for the full check.
+   */
   private byte[] encode(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    for (byte b : bytes) {
-      if (b == '?') {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
         return ((Bytes) stored(text)).array();
       }
     }
-    return bytes;
+    return text.getBytes(UTF_8);
   }
 
   private int append(byte[] bytes) {

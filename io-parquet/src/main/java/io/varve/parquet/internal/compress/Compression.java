@@ -61,7 +61,9 @@ public enum Compression {
         case UNCOMPRESSED -> copy(source, offset, length, target, 0);
         case SNAPPY -> Snappy.compress(source, offset, length, target, 0);
         case GZIP -> gzip(source, offset, length, target, level);
-        case ZSTD -> ZstdContexts.compress(source, offset, length, target, level);
+        case ZSTD ->
+            ZstdContexts.compress(
+                source, offset, length, target, level, ZstdContexts.Search.STANDARD);
         case LZ4 -> HadoopLz4.compress(source, offset, length, target);
         case LZ4_RAW ->
             new Lz4Compressor().compress(source, offset, length, target, 0, target.length);

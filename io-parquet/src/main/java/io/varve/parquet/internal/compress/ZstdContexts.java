@@ -14,13 +14,22 @@ final class ZstdContexts {
   private static final Queue<ZstdCompressCtx> COMPRESSORS = new ArrayBlockingQueue<>(KEPT);
   private static final Queue<ZstdDecompressCtx> DECOMPRESSORS = new ArrayBlockingQueue<>(KEPT);
 
+  /**
+   * How matches are looked for, by zstd's parameters of these names. Zero leaves it to the level.
+   */
+  record Search(int hashLog, int minMatch) {
+    static final Search STANDARD = new Search(0, 0);
+  }
+
   private ZstdContexts() {}
 
-  static int compress(byte[] source, int offset, int length, byte[] target, int level) {
+  static int compress(
+      byte[] source, int offset, int length, byte[] target, int level, Search search) {
     ZstdCompressCtx idle = COMPRESSORS.poll();
     ZstdCompressCtx context = idle == null ? new ZstdCompressCtx() : idle;
     try {
       context.setLevel(level == Compression.DEFAULT_LEVEL ? STANDARD_LEVEL : level);
+      context.setHashLog(search.hashLog()).setMinMatch(search.minMatch());
       return context.compressByteArray(target, 0, target.length, source, offset, length);
     } finally {
       if (!COMPRESSORS.offer(context)) {

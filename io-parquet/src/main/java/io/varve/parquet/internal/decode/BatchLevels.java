@@ -73,8 +73,8 @@ public final class BatchLevels {
     places = withRoom(places, count);
     if (full) {
       for (int row = 0; row < size; row++) {
- places[row] = row;
-}
+        places[row] = row;
+      }
       placed = size;
       full = false;
     }

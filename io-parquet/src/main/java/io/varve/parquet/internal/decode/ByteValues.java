@@ -93,7 +93,9 @@ final class ByteValues extends Values {
     int last = size + count;
     // While the lengths are alike, as those of keys are, no step waits for the one before.
     int usual = PageBuffer.intAt(bytes, at);
-    for (; i < last && usual >= 0 && usual <= end - at - 4 && PageBuffer.intAt(bytes, at) == usual; i++) {
+    for (;
+        i < last && usual >= 0 && usual <= end - at - 4 && PageBuffer.intAt(bytes, at) == usual;
+        i++) {
       starts[i] = at + 4 + shift;
       sizes[i] = usual;
       at += 4 + usual;
@@ -187,7 +189,7 @@ final class ByteValues extends Values {
   private int[] fitted(int[] values, int slots, int[] places) {
     int[] out = values.length == slots ? values : Arrays.copyOf(values, slots);
     if (size < slots) {
- spread(out, size, places);
+      spread(out, size, places);
     }
     return out;
   }

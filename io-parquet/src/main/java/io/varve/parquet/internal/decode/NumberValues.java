@@ -152,10 +152,10 @@ abstract sealed class NumberValues extends Values {
     @Override
     Column column(int count, boolean @Nullable [] nulls, int[] places) {
       for (int from = nulls == null ? -1 : count - 1; from >= 0; from--) {
- long value = values[from];
- values[from] = 0;
- values[places[from]] = value;
-}
+        long value = values[from];
+        values[from] = 0;
+        values[places[from]] = value;
+      }
       return new LongColumn(values, nulls);
     }
   }
@@ -189,10 +189,10 @@ abstract sealed class NumberValues extends Values {
     @Override
     Column column(int count, boolean @Nullable [] nulls, int[] places) {
       for (int from = nulls == null ? -1 : count - 1; from >= 0; from--) {
- float value = values[from];
- values[from] = 0;
- values[places[from]] = value;
-}
+        float value = values[from];
+        values[from] = 0;
+        values[places[from]] = value;
+      }
       return new FloatColumn(values, nulls);
     }
   }
@@ -226,10 +226,10 @@ abstract sealed class NumberValues extends Values {
     @Override
     Column column(int count, boolean @Nullable [] nulls, int[] places) {
       for (int from = nulls == null ? -1 : count - 1; from >= 0; from--) {
- double value = values[from];
- values[from] = 0;
- values[places[from]] = value;
-}
+        double value = values[from];
+        values[from] = 0;
+        values[places[from]] = value;
+      }
       return new DoubleColumn(values, nulls);
     }
   }

@@ -103,7 +103,8 @@ final class Runs {
       int step = Math.min(left, end - at);
       if (packed) {
         step = Math.min(step, 56);
-        long word = (PageBuffer.longAt(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & ((1L << step) - 1);
+        long word =
+            (PageBuffer.longAt(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & ((1L << step) - 1);
         for (; word != 0; word &= word - 1) {
           list[size++] = at + Long.numberOfTrailingZeros(word);
         }

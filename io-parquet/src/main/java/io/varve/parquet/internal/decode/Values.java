@@ -5,7 +5,6 @@ import io.varve.parquet.internal.file.FormatException;
 import io.varve.parquet.internal.file.Leaf;
 import io.varve.parquet.internal.file.PageBuffer;
 import io.varve.parquet.internal.file.SizeLimit;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**

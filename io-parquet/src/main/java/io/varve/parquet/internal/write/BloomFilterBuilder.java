@@ -1,5 +1,7 @@
 package io.varve.parquet.internal.write;
 
+import static io.varve.parquet.internal.file.PageBuffer.longAt;
+import static io.varve.parquet.internal.file.PageBuffer.putLong;
 import static io.varve.parquet.internal.file.SplitBlocks.BLOCK_BYTES;
 
 import io.varve.internal.vector.BytesColumn;
@@ -82,8 +84,8 @@ final class BloomFilterBuilder {
     int factor = bits.length / size;
     for (int from = 0; from < bits.length; from += BLOCK_BYTES) {
       int to = out.size() + from / BLOCK_BYTES / factor * BLOCK_BYTES;
-      for (int i = 0; i < BLOCK_BYTES; i++) {
-        stored[to + i] |= bits[from + i];
+      for (int i = 0; i < BLOCK_BYTES; i += Long.BYTES) {
+        putLong(stored, to + i, longAt(stored, to + i) | longAt(bits, from + i));
       }
     }
     return stored;

@@ -1,5 +1,7 @@
 package io.varve.parquet.internal.write;
 
+import static io.varve.parquet.internal.file.PageBuffer.longAt;
+
 import io.varve.internal.value.Bytes;
 import io.varve.internal.vector.BytesColumn;
 import io.varve.internal.vector.Column;
@@ -191,12 +193,23 @@ final class BytesEncoder implements ValueEncoder {
   }
 
   private int compare(byte[] array, int left, int leftLength, int right, int rightLength) {
-    if (leftLength > 0 && rightLength > 0 && array[left] != array[right]) {
+    if (decimal && array[left] != array[right]) {
       // A decimal's first byte carries its sign.
-      return decimal ? array[left] - array[right] : Byte.compareUnsigned(array[left], array[right]);
+      return array[left] - array[right];
+    }
+    // Most values differ within a few words, sooner than the library's search gets going.
+    int at = 0;
+    for (int words = Math.min(Math.min(leftLength, rightLength) - 7, 64); at < words; at += 8) {
+      long mine = longAt(array, left + at);
+      long theirs = longAt(array, right + at);
+      if (mine != theirs) {
+        return Long.reverseBytes(mine) + Long.MIN_VALUE < Long.reverseBytes(theirs) + Long.MIN_VALUE
+            ? -1
+            : 1;
+      }
     }
     return Arrays.compareUnsigned(
-        array, left, left + leftLength, array, right, right + rightLength);
+        array, left + at, left + leftLength, array, right + at, right + rightLength);
   }
 
   private Extremes takeExtremes(byte[] array) {

@@ -2,6 +2,7 @@ package io.varve.parquet.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.varve.parquet.internal.compress.PageCompressor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkEncoder {
   private final Leaf leaf;
   private final WriteSettings settings;
+  private final PageCompressor compressor;
   private final ValueEncoder values;
   private final ChunkStatistics statistics;
   private final @Nullable BloomFilterBuilder bloomFilter;
@@ -55,7 +57,8 @@ final class ChunkEncoder {
       Extremes extremes,
       long nulls) {}
 
-  ChunkEncoder(Leaf leaf, WriteSettings settings) {
+  ChunkEncoder(Leaf leaf, WriteSettings settings, PageCompressor compressor) {
+    this.compressor = compressor;
     this.leaf = leaf;
     this.settings = settings;
     values = ValueEncoder.of(leaf.type(), settings.dictionaryBytes());
@@ -222,7 +225,7 @@ final class ChunkEncoder {
   }
 
   private byte[] compress(PageHeader header, PageBuffer buffer) {
-    PageBuffer.Page page = buffer.finish(header, settings);
+    PageBuffer.Page page = buffer.finish(header, settings.codec(), compressor);
     compressedBytes += page.bytes().length;
     uncompressedBytes += page.uncompressedLength();
     return page.bytes();

@@ -1,5 +1,7 @@
 package io.varve.parquet.internal.write;
 
+import io.varve.parquet.internal.compress.Compression;
+import io.varve.parquet.internal.compress.PageCompressor;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.PageHeader;
@@ -26,13 +28,12 @@ final class PageBuffer {
   }
 
   /** Compresses the body, and completes the header with its sizes and checksum. */
-  Page finish(PageHeader description, WriteSettings settings) {
-    int room = settings.codec().maxCompressedLength(body.size());
+  Page finish(PageHeader description, Compression codec, PageCompressor compressor) {
+    int room = codec.maxCompressedLength(body.size());
     if (room > compressed.length) {
       compressed = new byte[Math.max(room, body.array().length)];
     }
-    int length =
-        settings.codec().compress(body.array(), 0, body.size(), compressed, settings.level());
+    int length = compressor.compress(body.array(), body.size(), compressed);
     int size = body.size();
     body.clear();
     CRC32 checksum = new CRC32();

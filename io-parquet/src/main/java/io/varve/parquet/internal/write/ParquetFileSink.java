@@ -10,9 +10,11 @@ import io.varve.internal.text.Limits;
 import io.varve.internal.vector.BatchSource;
 import io.varve.internal.vector.LongRows;
 import io.varve.internal.vector.VectorBatch;
+import io.varve.parquet.internal.compress.PageCompressor;
 import io.varve.schema.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,7 @@ public final class ParquetFileSink implements FileFormat.Writer {
   private final FileSummary summary;
   private final BufferedFile out;
   private final ConcurrentLinkedQueue<PageBuffer> buffers = new ConcurrentLinkedQueue<>();
+  private final Map<List<String>, PageCompressor> compressors = new HashMap<>();
   private final List<Rows> waiting = new ArrayList<>();
 
   /** The part of the layout that the open row group encodes; it copies the rest. */
@@ -331,6 +334,13 @@ public final class ParquetFileSink implements FileFormat.Writer {
   }
 
   private List<ChunkEncoder> newChunks() {
-    return encoded.leaves().stream().map(leaf -> new ChunkEncoder(leaf, settings)).toList();
+    return encoded.leaves().stream()
+        .map(leaf -> new ChunkEncoder(leaf, settings, compressor(leaf)))
+        .toList();
+  }
+
+  private PageCompressor compressor(Leaf leaf) {
+    return compressors.computeIfAbsent(
+        leaf.parquetPath(), path -> new PageCompressor(settings.codec(), settings.level()));
   }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.fixtures.ReferenceCodec;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -52,6 +54,30 @@ class CompressionTest {
     for (int stated : new int[] {499, 501}) {
       assertThatThrownBy(() -> codec.decompress(packed, 0, length, new byte[stated], 0, stated))
           .isInstanceOf(IOException.class);
+    }
+  }
+
+  @Test
+  void aColumnsPagesGetSmallerOnceTriedAndNoLargerWhenTheirKindChanges() throws IOException {
+    ReferenceCodec reference = new ReferenceCodec(CompressionCodecName.ZSTD);
+    PageCompressor column = new PageCompressor(Compression.ZSTD, Compression.DEFAULT_LEVEL);
+    Random random = new Random(1);
+    long[] few = random.longs(500).toArray();
+    for (int page = 0; page < 14; page++) {
+      ByteBuffer plain = ByteBuffer.allocate(160_000).order(ByteOrder.LITTLE_ENDIAN);
+      while (plain.hasRemaining()) {
+        plain.putLong(page < 11 ? random.nextInt(1_000_000) : few[random.nextInt(few.length)]);
+      }
+      byte[] out = new byte[Compression.ZSTD.maxCompressedLength(160_000)];
+      int usual = Compression.ZSTD.compress(plain.array(), 0, 160_000, out, 1);
+      int size = column.compress(plain.array(), 160_000, out);
+
+      assertThat(reference.decompress(Arrays.copyOf(out, size), 160_000)).isEqualTo(plain.array());
+      if (page >= 8 && page < 11) {
+        assertThat(size).isLessThan(usual * 95 / 100);
+      } else if (page != 11) {
+        assertThat(size).isEqualTo(usual);
+      }
     }
   }
 
