@@ -6,6 +6,7 @@ import io.varve.internal.vector.VectorBatch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows of batches that match a condition. Thread-safe; make one and use it for many
@@ -17,15 +18,23 @@ public final class RowMatcher {
     boolean[] of(VectorBatch batch);
   }
 
-  private final Mask root;
+  private final Condition condition;
+
+  /** Made for the first batch, as most files of a lookup give none. Threads may each make one. */
+  private volatile @Nullable Mask root;
 
   public RowMatcher(Condition condition) {
-    this.root = compile(condition);
+    this.condition = condition;
   }
 
   /** The matching rows, ascending. The batch has every field that the condition tests. */
   public int[] matches(VectorBatch batch) {
-    boolean[] mask = root.of(batch);
+    Mask compiled = root;
+    if (compiled == null) {
+      compiled = compile(condition);
+      root = compiled;
+    }
+    boolean[] mask = compiled.of(batch);
     int count = 0;
     for (boolean match : mask) {
       count += match ? 1 : 0;

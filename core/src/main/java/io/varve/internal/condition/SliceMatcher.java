@@ -7,7 +7,6 @@ import io.varve.internal.vector.Slices;
 import io.varve.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.stream.Collectors;
 
 /**
  * Tests columns of strings, binaries and wide decimals, looking at each dictionary entry only once.
@@ -71,16 +69,11 @@ final class SliceMatcher {
   }
 
   private static SliceTest onBytes(Condition.Op op, List<Object> values) {
-    if (op == Condition.Op.IN) {
-      Set<ByteBuffer> members =
-          values.stream()
-              .map(value -> ByteBuffer.wrap(((Bytes) value).array()))
-              .collect(Collectors.toSet());
-      return (array, from, to) -> members.contains(ByteBuffer.wrap(array, from, to - from));
+    if (op == Condition.Op.IN || op == Condition.Op.EQ) {
+      return new SliceSet(values)::contains;
     }
     byte[] value = ((Bytes) values.get(0)).array();
     return switch (op) {
-      case EQ -> (array, from, to) -> Arrays.equals(array, from, to, value, 0, value.length);
       case STARTS_WITH ->
           (array, from, to) ->
               to - from >= value.length

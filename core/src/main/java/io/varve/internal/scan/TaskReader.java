@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads data files with their deletes applied. */
 public final class TaskReader {
+  /** Each piece of a row group reads the dictionaries again, so more would not pay. */
+  private static final int PIECES = Math.min(4, ForkJoin.HELPERS + 1);
+
   private final TableContext context;
   private final TableMetadata metadata;
   private final Schema output;
@@ -206,6 +209,7 @@ public final class TaskReader {
     List<FileFormat.RowGroup> groups =
         reader.rowGroups().stream()
             .filter(group -> group.offset() >= split.from() && group.offset() < split.to())
+            .flatMap(group -> group.pieces(PIECES).stream())
             .toList();
     return new ParallelRead.Input(
         groups, batch -> then.apply(task, finish(task, live, batch)), reader::close);

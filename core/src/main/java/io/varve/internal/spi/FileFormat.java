@@ -158,6 +158,14 @@ public interface FileFormat {
     /** What pruning leaves of it. Only {@code explain} need ask: {@link #read} prunes by itself. */
     Pruning pruning();
 
+    /**
+     * Stretches of it for up to this many threads, in order, that hold all its matching rows. It is
+     * cut where it is likely to be the only one that a lookup must search.
+     */
+    default List<RowGroup> pieces(int most) {
+      return List.of(this);
+    }
+
     /** Its matching rows, in order. */
     BatchSource read();
   }

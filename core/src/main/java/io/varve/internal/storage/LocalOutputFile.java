@@ -6,16 +6,25 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 
-/** A new local file, which is removed unless it is finished. */
+/**
+ * A new local file, which is removed unless it is finished. A large one goes to the disk while it
+ * is being written, which leaves the commit's sync little to wait for.
+ */
 final class LocalOutputFile implements OutputFile {
+  private static final long FLUSH_BYTES = 16 << 20;
+
   private final String location;
   private final Path path;
   private final FileChannel channel;
+  private final IoThreads threads;
+  private CompletableFuture<Long> flushed = CompletableFuture.completedFuture(0L);
   private long position;
   private boolean finished;
 
-  LocalOutputFile(String location, Path path, FileChannel channel) {
+  LocalOutputFile(String location, Path path, FileChannel channel, IoThreads threads) {
+    this.threads = threads;
     this.location = location;
     this.path = path;
     this.channel = channel;
@@ -38,6 +47,19 @@ final class LocalOutputFile implements OutputFile {
     } catch (IOException e) {
       throw LocalStorage.failure("write", location, e);
     }
+    if (flushed.isDone() && position - IoThreads.await(flushed) >= FLUSH_BYTES) {
+      long written = position;
+      flushed = threads.start(() -> flush(written));
+    }
+  }
+
+  private long flush(long written) {
+    try {
+      channel.force(false);
+      return written;
+    } catch (IOException e) {
+      throw LocalStorage.failure("sync", location, e);
+    }
   }
 
   @Override
@@ -47,6 +69,8 @@ final class LocalOutputFile implements OutputFile {
 
   @Override
   public void finish() {
+    // Linux reports a failed write only once, so the commit's sync would not learn of it.
+    IoThreads.await(flushed);
     try {
       channel.close();
       finished = true;

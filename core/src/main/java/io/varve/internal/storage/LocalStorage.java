@@ -89,7 +89,7 @@ public final class LocalStorage implements Storage {
 
   private OutputFile createNew(String location, Path path) throws IOException {
     createParents(path);
-    return new LocalOutputFile(location, path, FileChannel.open(path, CREATE_NEW, WRITE));
+    return new LocalOutputFile(location, path, FileChannel.open(path, CREATE_NEW, WRITE), threads);
   }
 
   private void createParents(Path file) throws IOException {

@@ -202,7 +202,7 @@ public final class ParquetFile implements AutoCloseable {
   }
 
   /** Whether each read is a request to a server, so that few large ones beat many small ones. */
-  boolean isRemote() {
+  public boolean isRemote() {
     return length > TAIL_BYTES && !Locations.isLocal(location());
   }
 

@@ -1,5 +1,6 @@
 package io.varve.parquet.internal.read;
 
+import io.varve.internal.condition.Condition;
 import io.varve.internal.spi.FileCache;
 import io.varve.internal.spi.FileFormat;
 import io.varve.internal.spi.FileFormat.Pruning;
@@ -51,7 +52,7 @@ public final class ParquetReader implements FileFormat.Reader {
   public List<RowGroup> rowGroups() {
     List<RowGroup> groups = new ArrayList<>();
     for (int index = 0; index < file.groupCount(); index++) {
-      groups.add(new Group(index));
+      groups.add(new Group(index, 0, file.rowCount(index)));
     }
     return groups;
   }
@@ -67,10 +68,15 @@ public final class ParquetReader implements FileFormat.Reader {
     file.close();
   }
 
+  /** A row group's rows, or some consecutive ones of them. */
   private final class Group implements RowGroup {
     private final int index;
+    private final long from;
+    private final long to;
 
-    Group(int index) {
+    Group(int index, long from, long to) {
+      this.from = from;
+      this.to = to;
       this.index = index;
     }
 
@@ -81,12 +87,12 @@ public final class ParquetReader implements FileFormat.Reader {
 
     @Override
     public long firstRow() {
-      return file.firstRow(index);
+      return file.firstRow(index) + from;
     }
 
     @Override
     public long rowCount() {
-      return file.rowCount(index);
+      return to - from;
     }
 
     @Override
@@ -110,13 +116,35 @@ public final class ParquetReader implements FileFormat.Reader {
     }
 
     @Override
+    public List<RowGroup> pieces(int most) {
+      // Each piece would fetch the same bytes from an object store.
+      Pruner pruner =
+          file.isRemote() || request.filter().tests().noneMatch(Condition.Test::isEquality)
+              ? null
+              : pruner();
+      if (pruner == null) {
+        return List.of(this);
+      }
+      if (!pruner.passesBloomFilters()) {
+        return List.of();
+      }
+      List<RowGroup> pieces = new ArrayList<>();
+      long start = from;
+      for (long cut : pruner.cuts(most)) {
+        pieces.add(new Group(index, start, cut));
+        start = cut;
+      }
+      pieces.add(new Group(index, start, to));
+      return pieces;
+    }
+
+    @Override
     public BatchSource read() {
       Pruner pruner = pruner();
-      RowSpans rows = RowSpans.all(rowCount());
+      RowSpans rows = RowSpans.between(from, to);
       if (pruner != null) {
-        boolean passes =
-            pruner.passesStatistics() && pruner.passesBloomFilters() && pruner.passesDictionaries();
-        rows = passes ? pruner.candidates() : RowSpans.NONE;
+        boolean passes = pruner.passesBloomFilters() && pruner.passesDictionaries();
+        rows = passes ? rows.combine(pruner.candidates(), true) : RowSpans.NONE;
       }
       return new RowGroupScan(file, index, plan, rows, request.loose());
     }

@@ -24,11 +24,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.PageLocation;
+import org.jspecify.annotations.Nullable;
 
 /** Rules out rows of one row group without decoding them, in stages of rising cost. */
 final class Pruner {
+  /** Less is searched before another thread wakes. */
+  private static final int SMALLEST_CUT = 512 << 10;
+
   /** Each page's first row and then the row count, with the ranges of the pages between. */
   private record PageRanges(long[] firstRows, List<ValueRange> ranges) {}
 
@@ -39,6 +44,7 @@ final class Pruner {
   private final Map<Integer, ValueRange> ranges = new HashMap<>();
   private final Map<Integer, Optional<VectorBatch>> dictionaries = new HashMap<>();
   private final Map<Integer, PageRanges> pages = new HashMap<>();
+  private @Nullable Chunk searched;
 
   Pruner(ParquetFile file, int group, ReadRequest request, Map<Integer, Source> sources) {
     this.file = file;
@@ -51,6 +57,7 @@ final class Pruner {
     return Ranges.holds(request.filter(), this::passesStatistics);
   }
 
+  /** Whether it passes both these and the statistics. */
   boolean passesBloomFilters() {
     return Ranges.holds(
         request.filter(), test -> passesStatistics(test) && passesBloomFilter(test));
@@ -58,6 +65,26 @@ final class Pruner {
 
   boolean passesDictionaries() {
     return Ranges.holds(request.filter(), test -> passesStatistics(test) && passesDictionary(test));
+  }
+
+  /**
+   * After {@link #passesBloomFilters}: rows at which to cut the search for a key into at most this
+   * many pieces, between its column's pages. None, unless a filter has singled out a large chunk.
+   */
+  long[] cuts(int most) {
+    Chunk chunk = searched;
+    if (chunk == null || chunk.uncompressedSize() < SMALLEST_CUT || chunk.isAllDictionary()) {
+      return new long[0];
+    }
+    try {
+      List<PageLocation> locations = chunk.pageLocations();
+      int count = Math.min(most, locations.size());
+      return IntStream.range(1, count)
+          .mapToLong(piece -> locations.get(locations.size() * piece / count).first_row_index)
+          .toArray();
+    } catch (FormatException e) {
+      throw e.in(file.location(), chunk.leaf().name());
+    }
   }
 
   /** The rows that the page index leaves. */
@@ -90,7 +117,9 @@ final class Pruner {
       return true;
     }
     try {
-      BloomFilter filter = file.chunk(group, stored.leaf()).bloomFilter();
+      Chunk chunk = file.chunk(group, stored.leaf());
+      BloomFilter filter = chunk.bloomFilter();
+      searched = filter == null ? searched : chunk;
       return filter == null
           || new BloomProbe(stored, filter)
               .mayHoldAny(Ranges.within(test, ranges.computeIfAbsent(test.fieldId(), this::range)));

@@ -12,7 +12,11 @@ record RowSpans(long[] edges) {
   static final RowSpans NONE = new RowSpans(new long[0]);
 
   static RowSpans all(long rows) {
-    return rows == 0 ? NONE : new RowSpans(new long[] {0, rows});
+    return between(0, rows);
+  }
+
+  static RowSpans between(long from, long to) {
+    return from == to ? NONE : new RowSpans(new long[] {from, to});
   }
 
   /** The rows of the chosen pages, given each page's first row and then the end of the last. */

@@ -136,6 +136,22 @@ class BloomFiltersTest {
   }
 
   @Test
+  void thePiecesOfASearchedRowGroupGiveEachMatchOnceAndInOrder() {
+    TestFile file = evens(100_000);
+    List<Long> keys = List.of(0L, 39_998L, 40_000L, 119_998L, 120_000L, 199_998L);
+    for (int most = 1; most < 8; most++) {
+      List<Object> found = new ArrayList<>();
+      try (FileFormat.Reader reader =
+          new ParquetFormat().open(file, lookUp(Type.LONG, List.copyOf(keys)))) {
+        List<FileFormat.RowGroup> pieces = reader.rowGroups().get(0).pieces(most);
+        assertThat(pieces).hasSize(Math.min(most, 5));
+        pieces.forEach(piece -> piece.read().drain(batch -> found.addAll(batch.values("v"))));
+      }
+      assertThat(found).isEqualTo(keys);
+    }
+  }
+
+  @Test
   void aFilterThatDoesNotFitIsDamageInOurFileAndIgnoredInAnothers() {
     List<Consumer<ColumnMetaData>> faults =
         List.of(
