@@ -30,6 +30,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -152,6 +153,21 @@ class FileRouteTest extends RouteFixture {
       assertRoutesAgree("SELECT min(id), max(id), max(f), count(*), count(y) FROM " + table);
       assertRoutesAgree("SELECT id, f FROM " + table + " WHERE f > 0.15 ORDER BY 1");
     }
+  }
+
+  @Test
+  void oneQueryCanTakeBothRoutes() {
+    run(
+        """
+        CREATE TABLE a.flat AS SELECT range AS id FROM range(5);
+        CREATE TABLE a.nested (id INT, tags STRING[], p STRUCT(u UUID), v VARIANT, n DECIMAL(4, 2))
+          TBLPROPERTIES ('format-version' = '3');
+        INSERT INTO a.nested VALUES (1, ['a'], {u: uuid()}, '{"k": 1}', 1.5), (9, NULL, NULL, NULL, NULL)
+        """);
+    String join = "FROM a.flat FULL JOIN a.nested USING (id) ORDER BY id";
+    assertThat(readsFiles(Route.FILES, join)).isTrue();
+    assertRoutesAgree(join);
+    assertRoutesAgree("SELECT id, count(tags) OVER (PARTITION BY n) " + join);
   }
 
   @Test
@@ -279,6 +295,28 @@ class FileRouteTest extends RouteFixture {
     assertThat(readsFiles(Route.FILES, "FROM a.t")).isFalse();
   }
 
+  /** DuckDB asks the filter about a key that it takes from a join. */
+  @Test
+  void aBloomFilterThatLacksAValueIsNotBelieved() throws IOException {
+    run(
+        """
+        CREATE TABLE a.t (id BIGINT) TBLPROPERTIES ('write.parquet.bloom-filter-enabled.column.id' = 'true');
+        INSERT INTO a.t FROM range(9)
+        """);
+    Path file = files("a.t").get(0);
+    assertThat(readsFiles(Route.FILES, "FROM a.t")).isTrue();
+    try (SqlSession trusted =
+        SqlSession.open(catalog, SqlOptions.defaults().withFileAccess(true))) {
+      String sql =
+          "SELECT (bloom_filter_offset + bloom_filter_length)::INT AS e FROM parquet_metadata(?)";
+      int end = trusted.execute(sql, file.toString()).toList().get(0).get("e", Integer.class);
+      byte[] bytes = Files.readAllBytes(file);
+      Arrays.fill(bytes, end - 32, end, (byte) 0);
+      rewrite(file, bytes);
+    }
+    assertThat(readsFiles(Route.FILES, "FROM a.t")).isFalse();
+  }
+
   private Path uncompressed() {
     run(
         """
@@ -295,8 +333,12 @@ class FileRouteTest extends RouteFixture {
     while (bytes.getLong(at) != value) {
       at += last ? -1 : 1;
     }
+    rewrite(file, bytes.putLong(at, other).array());
+  }
+
+  private static void rewrite(Path file, byte[] bytes) throws IOException {
     FileTime before = Files.getLastModifiedTime(file);
-    Files.write(file, bytes.putLong(at, other).array());
+    Files.write(file, bytes);
     Files.setLastModifiedTime(file, FileTime.from(before.toInstant().plusSeconds(1)));
   }
 

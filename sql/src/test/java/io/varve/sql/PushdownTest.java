@@ -150,6 +150,8 @@ class PushdownTest extends SqlFixture {
             "SELECT count(*) FROM @ x NATURAL JOIN @ y",
             "SELECT id FROM @ x JOIN (SELECT 1 AS l) USING (l) WHERE l = 1",
             "SELECT id FROM @ x WHERE i = 1 AND EXISTS (FROM @ y WHERE y.id = x.l AND x.s = 'a' AND i = -1)",
+            "SELECT EXISTS (SELECT DISTINCT * FROM @ x OFFSET 50), EXISTS (FROM @ x WHERE #2 = 2)",
+            "SELECT EXISTS (FROM @ x NATURAL JOIN (SELECT 99 AS l) y)",
             "SELECT i FROM @ x(i, id) WHERE id = 1",
             "SELECT x FROM @ x WHERE id = 1",
             "SELECT to_json(x), x['s'] FROM @ x WHERE id = 1",
@@ -235,6 +237,9 @@ class PushdownTest extends SqlFixture {
         .createTable("a.t", Schema.parse("id int, unreadable struct<x int, \"X\" int>"))
         .append(List.of(Row.of("id", 1)));
     assertThat(query("SELECT id FROM (SELECT * FROM a.t)")).containsExactly("1");
+    assertThat(
+            query("SELECT 7 WHERE EXISTS (SELECT * FROM a.t WHERE id = 1) AND EXISTS (FROM a.t)"))
+        .containsExactly("7");
     assertThat(query("WITH c AS (FROM a.t), e AS (SELECT *, id + 1 AS k FROM c) SELECT e.k FROM e"))
         .containsExactly("2");
     assertThatThrownBy(() -> query("FROM (FROM a.t)")).hasMessageContaining("differ only in case");

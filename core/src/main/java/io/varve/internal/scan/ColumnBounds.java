@@ -1,8 +1,9 @@
 package io.varve.internal.scan;
 
-import io.varve.ScanPlan;
+import io.varve.data.Bounds;
 import io.varve.error.VarveException;
 import io.varve.internal.codec.OwnNames;
+import io.varve.internal.condition.Ranges;
 import io.varve.internal.condition.ValueRange;
 import io.varve.internal.value.JavaValues;
 import io.varve.internal.value.StoredValues;
@@ -15,9 +16,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** The ends of a column over some files, by their manifest entries. */
-public record ColumnBounds(Object lower, Object upper, boolean isExact) implements ScanPlan.Bounds {
+public record ColumnBounds(Object lower, Object upper, boolean isExact) implements Bounds {
   /** The tasks have all their metrics. */
-  public static Optional<ScanPlan.Bounds> of(List<FileTask> tasks, FileFilter filter, Field field) {
+  public static Optional<Bounds> of(List<FileTask> tasks, FileFilter filter, Field field) {
     Type type = field.type();
     if (!StoredValues.hasOrder(type) || RowLineage.isColumn(field.id())) {
       return Optional.empty();
@@ -43,12 +44,15 @@ public record ColumnBounds(Object lower, Object upper, boolean isExact) implemen
     if (ends.isEmpty()) {
       return Optional.empty();
     }
+    Object lower = Collections.min(ends, StoredValues::compare);
+    Object upper = Collections.max(ends, StoredValues::compare);
+    // A bound of zero that came from a footer may have the other sign.
+    exact &=
+        !Ranges.isFloating(type)
+            || (((Number) lower).doubleValue() != 0 && ((Number) upper).doubleValue() != 0);
     try {
       return Optional.of(
-          new ColumnBounds(
-              JavaValues.toJava(type, Collections.min(ends, StoredValues::compare)),
-              JavaValues.toJava(type, Collections.max(ends, StoredValues::compare)),
-              exact));
+          new ColumnBounds(JavaValues.toJava(type, lower), JavaValues.toJava(type, upper), exact));
     } catch (VarveException | DateTimeException noValueOfTheType) {
       return Optional.empty();
     }

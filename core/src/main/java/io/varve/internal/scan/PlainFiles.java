@@ -2,7 +2,7 @@ package io.varve.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.varve.ScanPlan.PlainFile;
+import io.varve.data.PlainFile;
 import io.varve.error.TimedOutException;
 import io.varve.error.VarveException;
 import io.varve.internal.condition.Condition;

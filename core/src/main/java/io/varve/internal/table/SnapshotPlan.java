@@ -1,6 +1,8 @@
 package io.varve.internal.table;
 
 import io.varve.ScanPlan;
+import io.varve.data.Bounds;
+import io.varve.data.PlainFile;
 import io.varve.internal.condition.Condition;
 import io.varve.internal.metadata.SnapshotMetadata;
 import io.varve.internal.metadata.TableMetadata;

@@ -93,6 +93,8 @@ final class Databases implements AutoCloseable {
       set(database, "allow_persistent_secrets = false");
       set(database, "allowed_configs = ['errors_as_json']");
       if (!directories.isEmpty()) {
+        // A file's footer is needed each time that a statement's view is bound.
+        set(database, "GLOBAL parquet_metadata_cache = true");
         set(
             database,
             directories.stream()

@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -57,6 +58,7 @@ public final class Execution implements AutoCloseable {
   private final Consumer<Execution> onClose;
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
   private final Set<String> views = new HashSet<>();
+  private final List<String> outlines = new ArrayList<>();
   private final List<ScanPlan> plans = new ArrayList<>();
   private final Infinities infinities = new Infinities();
   private final TypedVariants typedVariants = new TypedVariants();
@@ -90,6 +92,22 @@ public final class Execution implements AutoCloseable {
     views.add(view);
   }
 
+  /**
+   * The same, for a join of about this many rows. DuckDB takes any stream for one row, and would
+   * hash the largest table. So it gets a branch of that size, which it cannot foresee to be empty.
+   */
+  public void supply(String view, Schema schema, Supplier<Stream<Batch>> batches, long rows) {
+    String stream = view + " rows";
+    supply(stream, schema, batches);
+    define(
+        view,
+        "SELECT * FROM %s UNION ALL (SELECT %s FROM range(%s) LIMIT (SELECT 0))"
+            .formatted(
+                Identifiers.quote(stream),
+                String.join(", ", Collections.nCopies(schema.fields().size(), "NULL")),
+                rows));
+  }
+
   /** Makes a view of files, after {@link #moveToFiles}. The plan is closed with the connection. */
   public void supply(String view, FileView files, ScanPlan plan) {
     plans.add(plan);
@@ -99,6 +117,7 @@ public final class Execution implements AutoCloseable {
       materialize(deleted);
     }
     define(view, files.sql(deleted));
+    outlines.add(Identifiers.quote(view) + " AS (" + files.outline() + ")");
   }
 
   /** Makes a view of a query of Varve's own. */
@@ -215,7 +234,8 @@ public final class Execution implements AutoCloseable {
 
   /** Checks a query, and gives its columns, with distinct names, without reading a row. */
   public List<Field> describe(SqlText query) {
-    return ask(Prefix.of("DESCRIBE " + SELECT_ALL), query).stream()
+    String with = outlines.isEmpty() ? "" : "WITH " + String.join(", ", outlines) + " ";
+    return ask(Prefix.of("DESCRIBE " + with + SELECT_ALL), query).stream()
         .map(row -> Field.optional(row.getKey(), TypeParser.result(row.getValue(), readsVariants)))
         .toList();
   }
@@ -400,6 +420,7 @@ public final class Execution implements AutoCloseable {
       feeds.values().forEach(Feed::close);
       feeds.clear();
       views.clear();
+      outlines.clear();
       plans.forEach(ScanPlan::close);
       plans.clear();
     }

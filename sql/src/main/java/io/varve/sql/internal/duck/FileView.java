@@ -3,8 +3,8 @@ package io.varve.sql.internal.duck;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.varve.ScanPlan.PlainFile;
 import io.varve.data.Batch;
+import io.varve.data.PlainFile;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.vector.LongColumn;
 import io.varve.internal.vector.VectorBatch;
@@ -34,6 +34,7 @@ public final class FileView {
   /** With more, DuckDB takes longer to plan than Varve's scan does to read. */
   private static final int MAX_GROUPS = 64;
 
+  private final Schema schema;
   private final List<Group> groups = new ArrayList<>();
 
   /** Files that are read alike: each column's expression, and how many must be given a name. */
@@ -41,7 +42,9 @@ public final class FileView {
 
   private record Group(Shape shape, List<PlainFile> files) {}
 
-  private FileView() {}
+  private FileView(Schema schema) {
+    this.schema = schema;
+  }
 
   /** Empty if there are no files, or if one cannot be spelled for DuckDB beyond doubt. */
   public static Optional<FileView> of(Schema schema, List<PlainFile> files) {
@@ -53,7 +56,7 @@ public final class FileView {
       }
       byShape.computeIfAbsent(shape, first -> new ArrayList<>()).add(file);
     }
-    FileView view = new FileView();
+    FileView view = new FileView(schema);
     byShape.forEach((shape, alike) -> view.groups.add(new Group(shape, alike)));
     return files.isEmpty() || byShape.size() > MAX_GROUPS ? Optional.empty() : Optional.of(view);
   }
@@ -72,11 +75,18 @@ public final class FileView {
         return null;
       }
       named = Math.max(named, position + 1);
-      columns.add(
-          "CAST(%s AS %s) AS %s"
-              .formatted(value, DuckTypes.name(field.type()), Identifiers.quote(field.name())));
+      columns.add(column(value, field));
     }
     return new Shape(file.layout(), columns.toString(), named);
+  }
+
+  private static String column(String value, Field field) {
+    return "CAST("
+        + value
+        + " AS "
+        + DuckTypes.name(field.type())
+        + ") AS "
+        + Identifiers.quote(field.name());
   }
 
   private static @Nullable String constant(@Nullable Object value) {
@@ -142,6 +152,13 @@ public final class FileView {
               return new VectorBatch(
                   DELETED, addresses.length, List.of(new LongColumn(addresses, null)));
             });
+  }
+
+  /** A query with the same columns, which DuckDB binds without opening a file. */
+  String outline() {
+    return schema.fields().stream()
+        .map(field -> column("NULL", field))
+        .collect(joining(", ", "SELECT ", ""));
   }
 
   /** The table that is named holds the {@link #deletedRows}. */

@@ -2,6 +2,8 @@ package io.varve.sql.internal.query;
 
 import io.varve.Scan;
 import io.varve.ScanPlan;
+import io.varve.data.Bounds;
+import io.varve.error.InvalidInputException;
 import io.varve.filter.ColumnFilter;
 import io.varve.filter.Filter;
 import io.varve.internal.value.JavaValues;
@@ -36,7 +38,7 @@ final class Ends {
 
   /** The filter keeps at least the end's rows, and all that tie with one of them. */
   static Optional<Filter> filter(Scan scan, ScanPlan plan, End end) {
-    Optional<ScanPlan.Bounds> bounds =
+    Optional<Bounds> bounds =
         plan.rows() < LEAST_ROWS ? Optional.empty() : plan.bounds(end.column().name());
     if (bounds.isEmpty()) {
       return Optional.empty();
@@ -46,7 +48,12 @@ final class Ends {
     ColumnFilter column = Filter.col(end.column().name());
     Object tried = null;
     for (double share = 4.0 * end.rows() / plan.rows(); share <= WIDEST_SHARE; share *= GROWTH) {
-      Object limit = between(end.column().type(), near, far, share);
+      Object limit;
+      try {
+        limit = between(end.column().type(), near, far, share);
+      } catch (InvalidInputException boundOutsideTheType) {
+        return Optional.empty();
+      }
       if (limit != null && !limit.equals(tried)) {
         Filter values = end.descending() ? column.ge(limit) : column.le(limit);
         Filter kept = end.nullsFirst() ? values.or(column.isNull()) : values;

@@ -3,6 +3,7 @@ package io.varve.sql.internal.query;
 import io.varve.Scan;
 import io.varve.ScanPlan;
 import io.varve.data.Batch;
+import io.varve.data.Bounds;
 import io.varve.filter.Filter;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.value.JavaValues;
@@ -30,9 +31,10 @@ record FewRows(
   /** A count of fewer matches, as of a lookup, takes one scan. */
   private static final int FIRST_MATCHES = 1000;
 
-  /** The scan has the SELECT's whole filter, which is in these parts. */
-  static Optional<FewRows> find(Scan scan, List<Filter> filters, Summary summary) {
-    boolean byKey = filters.stream().anyMatch(FewRows::isEquality);
+  /** The needs have a column, and the SELECT's whole filter. */
+  static Optional<FewRows> find(Scan table, Pushdown.Needs needs, Summary summary) {
+    Scan scan = needs.narrow(table);
+    boolean byKey = needs.hasEquality();
     if (summary.ends().isEmpty()) {
       return Optional.of(counted(scan, byKey ? FIRST_MATCHES : 1));
     }
@@ -40,7 +42,9 @@ record FewRows(
         .filter(plan -> !(byKey && FileRoute.isLookup(scan, plan.rows())))
         .flatMap(
             plan ->
-                (filters.isEmpty() ? fromBounds(scan, plan, summary) : Optional.<FewRows>empty())
+                (needs.filters().isEmpty()
+                        ? fromBounds(scan, plan, summary)
+                        : Optional.<FewRows>empty())
                     .or(() -> atEnds(scan, plan, summary)));
   }
 
@@ -49,11 +53,6 @@ record FewRows(
     List<@Nullable Object> nulls = Collections.nCopies(schema.fields().size(), null);
     return new FewRows(
         schema, Stream::empty, () -> Stream.of(VectorBatch.of(schema, List.of(nulls))), count);
-  }
-
-  private static boolean isEquality(Filter filter) {
-    return filter instanceof Filter.Comparison test
-        && (test.operator() == Filter.Operator.EQ || test.operator() == Filter.Operator.IN);
   }
 
   private static FewRows counted(Scan scan, int read) {
@@ -77,7 +76,7 @@ record FewRows(
     List<@Nullable Object> upper = new ArrayList<>();
     for (Field field : schema.fields()) {
       boolean used = summary.ends().stream().anyMatch(end -> end.column().id() == field.id());
-      ScanPlan.Bounds bounds = used ? plan.bounds(field.name()).orElse(null) : null;
+      Bounds bounds = used ? plan.bounds(field.name()).orElse(null) : null;
       if (used && (bounds == null || !bounds.isExact())) {
         return Optional.empty();
       }

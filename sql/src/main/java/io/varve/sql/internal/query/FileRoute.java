@@ -34,9 +34,10 @@ final class FileRoute {
   private final Map<String, Scan> scans;
   private final boolean always;
 
-  private record Planned(String view, Scan scan, ScanPlan plan) {}
+  private record Planned(String view, Pushdown.Needs needs, Scan scan, ScanPlan plan) {}
 
-  private record Chosen(Planned table, FileView files) {}
+  /** A table without files goes through Varve's scan. */
+  private record Choice(Planned table, Optional<FileView> files) {}
 
   FileRoute(Execution execution, Pushdown pushdown, Map<String, Scan> scans) {
     this.execution = execution;
@@ -45,44 +46,50 @@ final class FileRoute {
     this.always = execution.route() == Route.FILES;
   }
 
-  /** Supplies the views that take this route, before any other is supplied. */
+  /**
+   * Supplies the views that take this route, before any other is supplied, and those that cannot
+   * but whose size a join must know.
+   */
   void supply() {
-    if (execution.route() == Route.SCAN
-        || !(always || readsToTheEnd())
-        || !pushdown.namesOnlyItsViews()) {
+    if (!(always || readsToTheEnd()) || !pushdown.namesOnlyItsViews()) {
       return;
     }
-    List<Chosen> chosen = choose();
-    if (chosen.isEmpty()) {
-      return;
-    }
-    boolean prunedByTime = execution.hasToldTime();
-    execution.moveToFiles(directories(chosen));
-    if (prunedByTime) {
+    List<Choice> choices = choose();
+    if (!directories(choices).isEmpty()) {
+      boolean prunedByTime = execution.hasToldTime();
+      execution.moveToFiles(directories(choices));
       // The new connection has a now() of its own.
-      chosen = choose();
+      choices = prunedByTime ? choose() : choices;
     }
-    if (execution.reaches(directories(chosen))) {
-      chosen.forEach(
-          each -> execution.supply(each.table().view(), each.files(), each.table().plan()));
+    boolean reached = execution.hasMoved() && execution.reaches(directories(choices));
+    for (Choice choice : choices) {
+      Planned table = choice.table();
+      if (reached && choice.files().isPresent()) {
+        execution.supply(table.view(), choice.files().get(), table.plan());
+      } else if (reached) {
+        execution.supply(
+            table.view(),
+            table.scan().schema(),
+            () -> table.needs().batches(table.scan()),
+            table.plan().rows());
+      }
     }
   }
 
-  private List<Chosen> choose() {
+  private List<Choice> choose() {
     List<Planned> tables = new ArrayList<>();
     scans.forEach((view, scan) -> plan(view, scan).ifPresent(tables::add));
     if (!always && tables.stream().mapToLong(table -> table.plan().rows()).sum() < LEAST_ROWS) {
       return List.of();
     }
-    List<Chosen> chosen = new ArrayList<>();
-    for (Planned table : tables) {
-      table
-          .plan()
-          .plainFiles(execution::checkCancelled)
-          .flatMap(files -> FileView.of(table.scan().schema(), files))
-          .ifPresent(files -> chosen.add(new Chosen(table, files)));
-    }
-    return chosen;
+    return tables.stream().map(table -> new Choice(table, files(table))).toList();
+  }
+
+  private Optional<FileView> files(Planned table) {
+    return table
+        .plan()
+        .plainFiles(execution::checkCancelled)
+        .flatMap(files -> FileView.of(table.scan().schema(), files));
   }
 
   private Optional<Planned> plan(String view, Scan whole) {
@@ -91,9 +98,11 @@ final class FileRoute {
       return Optional.empty();
     }
     Scan scan = needs.narrow(whole);
+    // Beside a join, a range is not worth the time that it takes to ask.
+    boolean mayBeLookup = scans.size() == 1 ? !needs.filters().isEmpty() : needs.hasEquality();
     return scan.plan()
-        .filter(plan -> always || needs.filters().isEmpty() || !isLookup(scan, plan.rows()))
-        .map(plan -> new Planned(view, scan, plan));
+        .filter(plan -> always || !mayBeLookup || !isLookup(scan, plan.rows()))
+        .map(plan -> new Planned(view, needs, scan, plan));
   }
 
   /** Whether pruning leaves only a small share of the rows in the planned files. */
@@ -106,9 +115,10 @@ final class FileRoute {
         .anyMatch(stage -> stage.considered() - stage.skipped() < rows / LOOKUP_SHARE);
   }
 
-  private static Set<Path> directories(List<Chosen> chosen) {
+  private static Set<Path> directories(List<Choice> choices) {
     Set<Path> directories = new HashSet<>();
-    chosen.forEach(each -> directories.addAll(each.files().directories()));
+    choices.forEach(
+        each -> each.files().ifPresent(files -> directories.addAll(files.directories())));
     return directories;
   }
 

@@ -62,6 +62,15 @@ final class PlainSelect {
     return given.size() == count ? Optional.of(given) : Optional.empty();
   }
 
+  /** Whether it is {@code SELECT * FROM ... WHERE ...}, and otherwise names its columns. */
+  static boolean hasOnlyItsStar(JsonNode select) {
+    return SyntaxTree.hasOnly(select, CLAUSES)
+        && select.path("select_list").size() == 1
+        && isBareStar(select.at("/select_list/0"))
+        && !SyntaxTree.hasUnnamedColumns(select.path("from_table"))
+        && !reachesUnnamedColumns(select.path("where_clause"));
+  }
+
   /** Null unless the item is certainly one column of that name. */
   private static @Nullable String nameOf(JsonNode item) {
     if (reachesUnnamedColumns(item)

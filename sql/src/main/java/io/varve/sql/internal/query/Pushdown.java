@@ -5,8 +5,10 @@ import static io.varve.sql.internal.query.SyntaxTree.names;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.varve.Scan;
+import io.varve.data.Batch;
 import io.varve.error.InvalidInputException;
 import io.varve.filter.Filter;
+import io.varve.filter.Filter.Operator;
 import io.varve.internal.text.Token;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
@@ -14,6 +16,7 @@ import io.varve.sql.internal.duck.DuckTypes;
 import io.varve.sql.internal.duck.SqlText;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -45,6 +48,9 @@ final class Pushdown {
 
   /** The one place at which each subquery or common table expression is read, by its SELECT. */
   private final IdentityHashMap<JsonNode, Place> readers = new IdentityHashMap<>();
+
+  /** The SELECTs of which EXISTS asks only whether they have a row. */
+  private final Set<JsonNode> tested = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private final Set<String> mentioned = new HashSet<>();
 
@@ -88,6 +94,21 @@ final class Pushdown {
   record Needs(List<String> columns, List<Filter> filters, boolean exact) {
     Filter filter() {
       return new Filter.And(filters);
+    }
+
+    /** Whether some column must have one of a list of values. */
+    boolean hasEquality() {
+      return filters.stream()
+          .anyMatch(
+              filter ->
+                  filter instanceof Filter.Comparison test
+                      && (test.operator() == Operator.EQ || test.operator() == Operator.IN));
+    }
+
+    /** The rows of the {@link #narrow} scan that the query is to be given. */
+    Stream<Batch> batches(Scan narrow) {
+      // Another part of WHERE might fail on a row that the filter should have removed.
+      return exact ? narrow.looseBatches() : narrow.batches();
     }
 
     /** There must be a column. */
@@ -246,8 +267,13 @@ final class Pushdown {
     if (node.path("column_names").size() == 1) {
       bare.addAll(names(node.path("column_names")));
     }
+    if (node.path("subquery_type").asText().equals("EXISTS")) {
+      tested.add(node.at("/subquery/node"));
+    }
     if (isSelect(node)) {
-      boolean whole = SyntaxTree.hasUnnamedColumns(node);
+      boolean whole =
+          SyntaxTree.hasUnnamedColumns(node)
+              && !(tested.contains(node) && PlainSelect.hasOnlyItsStar(node));
       JsonNode from = node.path("from_table");
       List<JsonNode> joins = new ArrayList<>();
       collectJoins(from, joins);

@@ -120,8 +120,7 @@ public final class Query {
           if (needs != null && needs.columns().isEmpty()) {
             few.put(view, FewRows.blank(NO_COLUMNS, scan.count()));
           } else if (needs != null) {
-            FewRows.find(needs.narrow(scan), needs.filters(), summary.get())
-                .ifPresent(rows -> few.put(view, rows));
+            FewRows.find(scan, needs, summary.get()).ifPresent(rows -> few.put(view, rows));
           }
         });
     return few;
@@ -246,9 +245,7 @@ public final class Query {
             execution.supply(view, NO_COLUMNS, () -> blanks(scan.count()));
           } else {
             Scan narrow = needs.narrow(scan);
-            // Another part of WHERE might fail on a row that the filter should have removed.
-            execution.supply(
-                view, narrow.schema(), needs.exact() ? narrow::looseBatches : narrow::batches);
+            execution.supply(view, narrow.schema(), () -> needs.batches(narrow));
           }
         });
   }
