@@ -13,7 +13,6 @@ import io.varve.schema.Schema;
 import io.varve.sql.internal.duck.Execution;
 import io.varve.sql.internal.query.Ends.End;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -46,13 +45,6 @@ record FewRows(
                         ? fromBounds(scan, plan, summary)
                         : Optional.<FewRows>empty())
                     .or(() -> atEnds(scan, plan, summary)));
-  }
-
-  /** So many rows of null. */
-  static FewRows blank(Schema schema, long count) {
-    List<@Nullable Object> nulls = Collections.nCopies(schema.fields().size(), null);
-    return new FewRows(
-        schema, Stream::empty, () -> Stream.of(VectorBatch.of(schema, List.of(nulls))), count);
   }
 
   private static FewRows counted(Scan scan, int read) {

@@ -95,32 +95,35 @@ public final class Query {
       return prepare();
     }
     Pushdown pushdown = analyse();
-    Map<String, FewRows> few = fewRows(pushdown);
+    Map<String, Runnable> few = fewRows(pushdown);
     Map<String, Scan> others = new LinkedHashMap<>(scans);
     others.keySet().removeAll(few.keySet());
     new FileRoute(execution, pushdown, others).supply();
     // The new connection has a now() of its own.
     (execution.hasMoved() && execution.hasToldTime() ? fewRows(pushdown) : few)
         .forEach(
-            (view, rows) -> {
+            (view, supply) -> {
               if (!execution.has(view)) {
-                rows.supply(execution, view);
+                supply.run();
               }
             });
     supply(pushdown, view -> !execution.has(view));
     return check().stream().map(this::withZone).toList();
   }
 
-  private Map<String, FewRows> fewRows(Pushdown pushdown) {
-    Map<String, FewRows> few = new LinkedHashMap<>();
+  /** How to supply each view of which the query needs only a few rows, or only their number. */
+  private Map<String, Runnable> fewRows(Pushdown pushdown) {
+    Map<String, Runnable> few = new LinkedHashMap<>();
     scans.forEach(
         (view, scan) -> {
           Optional<Summary> summary = pushdown.summary(view, scan.schema());
           Pushdown.Needs needs = summary.isEmpty() ? null : pushdown.needs(view, scan.schema());
           if (needs != null && needs.columns().isEmpty()) {
-            few.put(view, FewRows.blank(NO_COLUMNS, scan.count()));
+            String blanks = "SELECT NULL AS \"varve#row\" FROM range(" + scan.count() + ")";
+            few.put(view, () -> execution.define(view, blanks));
           } else if (needs != null) {
-            FewRows.find(scan, needs, summary.get()).ifPresent(rows -> few.put(view, rows));
+            FewRows.find(scan, needs, summary.get())
+                .ifPresent(rows -> few.put(view, () -> rows.supply(execution, view)));
           }
         });
     return few;
