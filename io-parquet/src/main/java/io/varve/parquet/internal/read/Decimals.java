@@ -9,6 +9,7 @@ import io.varve.internal.vector.Slices;
 import io.varve.parquet.internal.file.Annotation.Kind;
 import io.varve.parquet.internal.file.FormatException;
 import io.varve.parquet.internal.file.Leaf;
+import io.varve.parquet.internal.file.PageBuffer;
 import io.varve.parquet.internal.file.Physical;
 import io.varve.schema.Type;
 import java.math.BigDecimal;
@@ -82,8 +83,11 @@ final class Decimals {
   private static Column toLongs(Column column) {
     BytesColumn bytes = (BytesColumn) column;
     long[] values = new long[bytes.size()];
+    boolean[] nulls = bytes.nulls();
     for (int i = 0; i < values.length; i++) {
-      values[i] = bytes.isNull(i) ? 0 : toLong(bytes.array(), bytes.offset(i), bytes.length(i));
+      if (nulls == null || !nulls[i]) {
+        values[i] = toLong(bytes.array(), bytes.offset(i), bytes.length(i));
+      }
     }
     return new LongColumn(values, column.nulls());
   }
@@ -91,6 +95,9 @@ final class Decimals {
   private static long toLong(byte[] array, int offset, int length) {
     if (length == 0) {
       throw empty();
+    }
+    if (length <= Long.BYTES && offset <= array.length - Long.BYTES) {
+      return Long.reverseBytes(PageBuffer.longAt(array, offset)) >> (Long.SIZE - 8 * length);
     }
     long value = array[offset];
     for (int i = 1; i < length; i++) {

@@ -25,12 +25,16 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.format.XxHash;
 
 /**
- * Makes one column chunk's Bloom filter. A small chunk's is made at its end, from the hashes. A
- * large one's is filled at the largest size. Either is then folded to what its distinct values
+ * Makes one column chunk's Bloom filter. A usual chunk's is made at its end, from the hashes. A
+ * larger one's is filled at the largest size. Either is then folded to what its distinct values
  * need, always a power of two, since Arrow's reader takes no other.
  */
 final class BloomFilterBuilder {
-  private static final int HELD_HASHES = 1 << 14;
+  /**
+   * Those of a usual row group, if the heap is not small. Set at once, they share the processor's
+   * cache.
+   */
+  private static final long HELD_HASHES = Math.min(1 << 18, ParquetFileSink.HEAP_LIMIT >> 10);
 
   private final boolean narrow;
   private final byte[] fixed;
@@ -62,7 +66,7 @@ final class BloomFilterBuilder {
       hashes[held + row] = hash(values, row);
     }
     held += count;
-    if (held >= HELD_HASHES) {
+    if (held > HELD_HASHES) {
       setBits(maxBytes);
     }
   }
@@ -102,10 +106,12 @@ final class BloomFilterBuilder {
   /** Apart from the hashing, so that the processor fetches many blocks at once. */
   private void setBits(int sizeIfFirst) {
     byte[] target = bits.length == 0 ? new byte[sizeIfFirst] : bits;
+    int fresh = 0;
     for (int i = 0; i < held; i++) {
       long hash = hashes[i];
-      distinct += SplitBlocks.add(target, SplitBlocks.offset(hash, target.length), hash) ? 1 : 0;
+      fresh += SplitBlocks.add(target, SplitBlocks.offset(hash, target.length), hash) ? 1 : 0;
     }
+    distinct += fresh;
     bits = target;
     held = 0;
   }

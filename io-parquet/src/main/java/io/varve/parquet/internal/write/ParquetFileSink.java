@@ -58,6 +58,12 @@ public final class ParquetFileSink implements FileFormat.Writer {
   private Map<Integer, CopiedChunk> copies = Map.of();
   private List<ChunkEncoder> chunks;
   private @Nullable ForkJoin round;
+
+  /** The row group that the running round completes. */
+  private @Nullable Sealed sealed;
+
+  private record Sealed(long rows, List<ChunkEncoder> chunks, Map<Integer, CopiedChunk> copies) {}
+
   private long groupRows;
   private long chunkHeapBytes;
 
@@ -115,7 +121,7 @@ public final class ParquetFileSink implements FileFormat.Writer {
       groupRows += count;
       receivedBytes += count * rowBytes;
       if (groupRows == mostRows) {
-        finishRowGroup();
+        endRowGroup();
       } else if (receivedBytes - startedBytes >= roundBytes || waiting.size() == ROUND_RUNS) {
         encodeWaitingRows();
       }
@@ -134,9 +140,7 @@ public final class ParquetFileSink implements FileFormat.Writer {
   @Override
   public boolean copy(FileFormat.StoredGroup group, Set<Integer> fieldIds, BatchSource others) {
     try (others) {
-      if (groupRows > 0) {
-        finishRowGroup();
-      }
+      finishRowGroup();
       copies = ((OriginalFile.Group) group).chunks(fieldIds);
       encoded = layout.without(fieldIds);
       chunks = newChunks();
@@ -172,9 +176,7 @@ public final class ParquetFileSink implements FileFormat.Writer {
 
   @Override
   public FileFormat.FileStats finish() {
-    if (groupRows > 0) {
-      finishRowGroup();
-    }
+    finishRowGroup();
     summary.writeFooter(out);
     out.write(MAGIC);
     out.flush();
@@ -207,6 +209,7 @@ public final class ParquetFileSink implements FileFormat.Writer {
         receivedBytes = before;
         startedBytes = before;
         startRowGroup();
+        measure();
         return false;
       }
     }
@@ -243,7 +246,7 @@ public final class ParquetFileSink implements FileFormat.Writer {
   private void encodeWaitingRows() {
     completeRound();
     if (isRowGroupFull() && copies.isEmpty()) {
-      finishRowGroup();
+      endRowGroup();
     } else {
       startRound(false);
     }
@@ -277,6 +280,11 @@ public final class ParquetFileSink implements FileFormat.Writer {
     if (running != null) {
       round = null;
       running.join();
+      Sealed complete = sealed;
+      sealed = null;
+      if (complete != null) {
+        writeOut(complete);
+      }
       measure();
     }
   }
@@ -292,15 +300,38 @@ public final class ParquetFileSink implements FileFormat.Writer {
   }
 
   private void finishRowGroup() {
+    if (groupRows > 0) {
+      sealRowGroup();
+    }
+    completeRound();
+  }
+
+  /**
+   * The caller makes the next rows during the last round, unless the heap is needed, or row groups
+   * are so small that the file's size cannot be estimated without this one.
+   */
+  private void endRowGroup() {
+    sealRowGroup();
+    if (chunkHeapBytes >= HEAP_LIMIT / 2 || settings.rowGroupBytes() < 2 * ROUND_BYTES) {
+      completeRound();
+    }
+  }
+
+  /** Starts the open row group's last round, and opens the next. */
+  private void sealRowGroup() {
     completeRound();
     startRound(true);
-    completeRound();
+    sealed = new Sealed(groupRows, chunks, copies);
+    startRowGroup();
+  }
+
+  private void writeOut(Sealed group) {
     long offset = out.position();
     List<ChunkEncoder.Written> written = new ArrayList<>();
     List<byte @Nullable []> filters = new ArrayList<>();
-    Iterator<ChunkEncoder> encoders = chunks.iterator();
+    Iterator<ChunkEncoder> encoders = group.chunks().iterator();
     for (Leaf leaf : layout.leaves()) {
-      CopiedChunk copy = copies.get(leaf.fieldId());
+      CopiedChunk copy = group.copies().get(leaf.fieldId());
       if (copy != null) {
         written.add(copy.writeTo(out, leaf));
         filters.add(settings.hasBloomFilter(leaf) ? copy.bloomFilter() : null);
@@ -321,8 +352,7 @@ public final class ParquetFileSink implements FileFormat.Writer {
         out.write(filter);
       }
     }
-    summary.addRowGroup(offset, groupRows, written);
-    startRowGroup();
+    summary.addRowGroup(offset, group.rows(), written);
   }
 
   private void startRowGroup() {
@@ -330,7 +360,6 @@ public final class ParquetFileSink implements FileFormat.Writer {
     copies = Map.of();
     encoded = layout;
     chunks = newChunks();
-    measure();
   }
 
   private List<ChunkEncoder> newChunks() {
