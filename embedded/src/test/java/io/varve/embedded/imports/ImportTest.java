@@ -99,6 +99,15 @@ class ImportTest {
   }
 
   @Test
+  void aFilesRowsCanBeUpsertedWithTheTypesThatTheTableSettles() {
+    Table table = table("id long not null, breed string");
+    table.importParquet(List.of(file(PETS, group(1, "pug"))));
+    String unmarked = file("required int32 id; optional binary breed;", group(1, "collie"));
+    table.upsert(catalog.parquetFiles().read(unmarked, table.schema()), "id");
+    assertThat(column(table.scan(), "breed")).containsExactly("collie");
+  }
+
+  @Test
   void aCopyMatchesByNameWhateverTheFieldIdsAndIsOneCommit() {
     Table table = table("id long not null, breed string, age int", "breed");
     String swapped =
