@@ -95,6 +95,7 @@ class DailyLoadTest {
     shell.ok("import", "a.t", file, "--create");
     assertThat(shell.run("import", "a.t.branch_audit", file, "--create").error(1))
         .contains("CREATE BRANCH");
+    assertThat(shell.run("import", "a.t$files", file).error(1)).doesNotContain("--create");
     shell.ok("sql", "ALTER TABLE a.t CREATE BRANCH audit");
 
     shell.ok("import", "a.t.branch_audit", shell.file("b.csv", "id\n2\n"), "--create");
@@ -161,6 +162,8 @@ class DailyLoadTest {
     assertThat(shell.notes("import", "a.p", first)).contains("'shop=...'", "--evolve");
     shell.ok("import", "a.p", first, "--evolve", "--upsert", "--key", "dt,id");
     assertThat(shell.csv("a.p")).containsExactly("2024-01-05,1,Lima,a/b+é%");
+    assertThat(shell.run("import", "a.p", first, "--evolve", "--type", "dt=string").error(1))
+        .contains("Drop partition field dt");
     assertThat(shell.run("import", "a.p", cities("dt=soon/0." + format, 3L, "Rome")).error(1))
         .contains("dt=soon", "'dt'");
   }

@@ -55,6 +55,7 @@ class ImportFormatsTest {
     Path file = shell.directory().resolve("a.xlsx");
     try (OutputStream out = Files.newOutputStream(file);
         Workbook book = new Workbook(out, "test", "1.0")) {
+      book.newWorksheet("Cover").value(0, 0, "Exported on Monday");
       Worksheet sheet = book.newWorksheet("Orders");
       sheet.value(0, 0, "Orders of January");
       String[] names = {"id", "price", "day", "at", "clock", "zip", "paid", "note"};
@@ -127,6 +128,14 @@ class ImportFormatsTest {
         .contains("warning", "'@ana", "--unescape-formulas");
     shell.ok("import", "a.v", file, "--create", "--unescape-formulas");
     assertThat(shell.csv("a.v")).containsExactly("@ana", "'tis");
+  }
+
+  @Test
+  void datesSavedAsDayNumbersArePointedOut() {
+    String file = shell.file("a.csv", "order_date,amount\n45293,45293\n");
+    assertThat(shell.notes("import", "a.t", file, "--create"))
+        .contains("warning: column 'order_date'")
+        .doesNotContain("column 'amount'");
   }
 
   @Test

@@ -175,19 +175,27 @@ final class ColumnPlan {
   InvalidInputException withAdvice(InvalidInputException failure, Supplier<List<Schema>> files) {
     String message = String.valueOf(failure.getMessage());
     Names names = new Names(known);
-    List<Field> named = known.stream().filter(it -> message.contains(it.name())).toList();
-    for (Schema file :
-        named.isEmpty() || message.contains("--evolve") ? List.<Schema>of() : files.get()) {
+    List<Field> blamed =
+        known.stream()
+            .filter(column -> !message.contains("--evolve") && !column.type().isNested())
+            .filter(column -> message.contains(column.type().toString()))
+            .filter(
+                column ->
+                    message.contains("'" + column.name() + "'")
+                        || message.contains(" " + column.name() + " "))
+            .toList();
+    for (Schema file : blamed.isEmpty() ? List.<Schema>of() : files.get()) {
       for (Field own : file.fields()) {
-        int index = names.indexOf(own.name());
-        Field column = index < 0 ? own : known.get(index);
-        if (!own.type().isNested()
-            && !column.type().equals(own.type())
-            && (message.contains("'" + column.name() + "'")
-                || message.contains(" " + column.name() + " "))
-            && message.contains(column.type().toString())) {
+        Field column = names.indexOf(own.name()) < 0 ? own : known.get(names.indexOf(own.name()));
+        if (blamed.contains(column)
+            && !own.type().isNested()
+            && !own.type().equals(column.type())) {
+          // The Java class that core asks for means nothing here.
           return new InvalidInputException(
-              message + TypeAdvice.of(column.name(), own.type()), failure);
+              message.replaceFirst("; use \\w+\\.$", ".")
+                  + TypeAdvice.of(column.name(), own.type())
+                  + " To keep it, cast the values in varve sql --allow-files, with read_parquet.",
+              failure);
         }
       }
     }

@@ -61,7 +61,17 @@ public record Destination(String table, String branch, @Nullable Schema schema) 
       if (create) {
         return named;
       }
-      throw new NotFoundException(e.getMessage() + " Pass --create to make it from the files.", e);
+      int dollar = name.lastIndexOf('$');
+      boolean isMetadata =
+          dollar > name.lastIndexOf('.') + 1
+              && !name.contains("\"")
+              && catalog.tableExists(name.substring(0, dollar));
+      throw new NotFoundException(
+          e.getMessage()
+              + (isMetadata
+                  ? " A metadata table can only be read."
+                  : " Pass --create to make it from the files."),
+          e);
     }
     named.requireBranch(table);
     return new Destination(named.table, named.branch, table.schema());

@@ -164,7 +164,7 @@ public final class ImportRun {
         commits.stream()
             .filter(commit -> commit.snapshotId() == staged.get(0).snapshotId())
             .findAny();
-    if (staged.get(0).changed() && made.isEmpty()) {
+    if (loaded != null && staged.get(0).changed() && made.isEmpty()) {
       throw new Overtaken();
     }
     load.report();

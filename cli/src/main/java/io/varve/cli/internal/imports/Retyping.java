@@ -116,12 +116,12 @@ public final class Retyping {
     }
     String name = Identifiers.quote(old.name());
     // Added before the old one is dropped, which may be the table's only column.
-    String aside = "replaced_" + old.id() + "_" + schema.id();
+    String aside = "converted_" + old.id() + "_" + schema.id();
     update
-        .rename(name, aside)
-        .add(Field.optional(old.name(), type).withComment(old.comment()))
-        .after(aside)
-        .drop(aside);
+        .add(Field.optional(aside, type).withComment(old.comment()))
+        .after(name)
+        .drop(name)
+        .rename(aside, old.name());
     if (old.writeDefault() != null) {
       Object stored = convert(old, JavaValues.toStored(old.type(), old.writeDefault()), type);
       update.writeDefault(name, stored == null ? null : JavaValues.toJava(type, stored));

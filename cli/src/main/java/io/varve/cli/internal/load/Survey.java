@@ -10,6 +10,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,12 @@ final class Survey {
 
   private static final Pattern WITH_UNIT =
       Pattern.compile("-?\\p{Sc}\\h?[\\d.,-]++|[\\d.,-]++\\h?[\\p{Sc}%]");
+
+  private static final Pattern DATE_NAME =
+      Pattern.compile("(?i)(.*[_ ])?(date|day|dt|at|time|timestamp|datetime)([_ ].*)?|.*date");
+
+  /** The days from 1900 by which spreadsheets know the years 1982 to 2064. */
+  private static final Pattern DAY_NUMBER = Pattern.compile("[3-5]\\d{4}(\\.\\d++)?");
 
   /** Where a value is. */
   record Place(TextFile file, long line) {}
@@ -40,6 +47,7 @@ final class Survey {
   private String firstText = "";
   private boolean firstTextHasUnit;
   private boolean hasUnaskedComma;
+  private boolean mayBeDayNumbers;
   private long texts;
 
   /** Starts from the field that the table already has, if any. */
@@ -52,6 +60,7 @@ final class Survey {
     outermost = parent == null || known != null ? null : depth == 1 ? name : parent.outermost;
     this.name = name;
     this.known = known;
+    mayBeDayNumbers = known == null && DATE_NAME.matcher(name).matches();
     this.options = options;
     if (known != null) {
       known.type().fields().forEach(field -> addMember(field.name(), field));
@@ -125,6 +134,7 @@ final class Survey {
     if (shape == Shape.NUMBER) {
       String number = isString ? respell(text) : text;
       digits.add(number);
+      mayBeDayNumbers = mayBeDayNumbers && DAY_NUMBER.matcher(number).matches();
       hasUnaskedComma |=
           options.decimalMark() == null
               && !place.file().mayGroupWithPoints()
@@ -214,7 +224,7 @@ final class Survey {
               + name
               + "' has no values, so string is a guess."
               + (depth == 1
-                  ? " --type " + TypeAdvice.quoted(name + "=long") + ", say, chooses."
+                  ? " Choose as in --type " + TypeAdvice.quoted(name + "=long") + "."
                   : ""));
     } else if (firstTextHasUnit) {
       notes.accept(
@@ -235,6 +245,13 @@ final class Survey {
           "Column '"
               + name
               + "' is text, because no other type holds all its values. --type can change that.");
+    }
+    if (mayBeDayNumbers && shapes.keySet().equals(Set.of(Shape.NUMBER))) {
+      notes.accept(
+          "warning: column '"
+              + name
+              + "' is read as numbers, but they look like a spreadsheet's dates. If they are, give"
+              + " the cells a date format and save the file again.");
     }
     if (hasUnaskedComma && !type.equals(Type.STRING)) {
       notes.accept(

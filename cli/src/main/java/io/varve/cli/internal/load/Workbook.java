@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -20,6 +21,7 @@ import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.jspecify.annotations.Nullable;
 
 /** An Excel workbook that is safe to unpack. */
 final class Workbook {
@@ -73,55 +75,75 @@ final class Workbook {
     }
   }
 
-  /** Finds the table in the sheet that the user named, or else in the first visible one. */
+  /**
+   * Finds the table in the sheet that the user named. Without a name it is in the first visible
+   * sheet that has the table's columns or, failing that, more than a cover's single column.
+   */
   Layout layout(TextOptions options, Names known, Consumer<String> notes) {
-    Sheet sheet = choose(options, notes);
-    Supplier<Records> records = () -> new SheetRecords(this, sheet.getIndex(), notes);
-    List<Fields> sample = new ArrayList<>();
-    Layout.sample(records, options, sample);
-    return Layout.of(records, ',', sample, options, known)
-        .orElseThrow(
-            () -> Layout.missing("Sheet '" + sheet.getName() + "' of " + file.name(), options));
+    List<Sheet> sheets = candidates(options.sheet());
+    Comparator<Layout> evidence =
+        Comparator.comparingLong((Layout layout) -> layout.likeness(known, options))
+            .thenComparing(layout -> layout.header().extent() > 1 && layout.rows().size() > 1);
+    List<String> filled = new ArrayList<>();
+    Layout best = null;
+    String chosen = "";
+    for (Sheet sheet : sheets) {
+      List<Fields> sample = new ArrayList<>();
+      Layout.sample(() -> new SheetRecords(this, sheet.getIndex(), note -> {}), options, sample);
+      Supplier<Records> records = () -> new SheetRecords(this, sheet.getIndex(), notes);
+      Layout layout = Layout.of(records, ',', sample, options, known).orElse(null);
+      if (layout != null) {
+        filled.add(quoted(sheet));
+        if (best == null || evidence.compare(layout, best) > 0) {
+          best = layout;
+          chosen = quoted(sheet);
+        }
+      }
+    }
+    if (best == null) {
+      throw Layout.missing("Sheet " + quoted(sheets.get(0)) + " of " + file.name(), options);
+    }
+    if (filled.size() > 1) {
+      notes.accept(
+          "warning: "
+              + file.name()
+              + " has the sheets "
+              + Words.list(filled)
+              + ", and only "
+              + chosen
+              + " is read. --sheet chooses another.");
+    }
+    return best;
   }
 
-  private Sheet choose(TextOptions options, Consumer<String> notes) {
+  private List<Sheet> candidates(@Nullable String wanted) {
     List<Sheet> sheets;
     try (ReadableWorkbook book = open()) {
       sheets = book.getSheets().toList();
     } catch (IOException e) {
       throw unreadable(e);
     }
-    String wanted = options.sheet();
-    String names = Words.list(sheets.stream().map(sheet -> "'" + sheet.getName() + "'").toList());
-    Sheet chosen =
+    List<Sheet> candidates =
         sheets.stream()
             .filter(
                 sheet ->
                     wanted == null
                         ? sheet.getVisibility() == SheetVisibility.VISIBLE
-                        : wanted.equalsIgnoreCase(sheet.getName()))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new InvalidInputException(
-                        file.name()
-                            + (wanted == null
-                                ? " has no visible sheet"
-                                : " has no sheet '" + wanted + "'")
-                            + ". Pass --sheet with one of: "
-                            + names
-                            + "."));
-    if (wanted == null && sheets.size() > 1) {
-      notes.accept(
-          "warning: "
-              + file.name()
-              + " has the sheets "
-              + names
-              + ", and only '"
-              + chosen.getName()
-              + "' is read. --sheet chooses another.");
+                        : wanted.strip().equalsIgnoreCase(sheet.getName().strip()))
+            .toList();
+    if (candidates.isEmpty()) {
+      throw new InvalidInputException(
+          file.name()
+              + (wanted == null ? " has no visible sheet" : " has no sheet '" + wanted + "'")
+              + ". Pass --sheet with one of: "
+              + Words.list(sheets.stream().map(Workbook::quoted).toList())
+              + ".");
     }
-    return chosen;
+    return candidates;
+  }
+
+  private static String quoted(Sheet sheet) {
+    return "'" + sheet.getName() + "'";
   }
 
   String name() {
