@@ -1,10 +1,13 @@
 package io.varve.sql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Catalog;
+import io.varve.embedded.Varve;
 import io.varve.error.AlreadyExistsException;
+import io.varve.error.DamagedFileException;
 import io.varve.error.UnsupportedFeatureException;
 import io.varve.schema.Schema;
 import io.varve.schema.View;
@@ -170,6 +173,43 @@ class ViewTest extends SqlFixture {
     Files.delete(first);
     assertThat(query("SELECT town FROM s.w WHERE n = 7")).containsExactly("Quito");
     assertThatThrownBy(() -> query("SELECT town FROM s.w")).hasMessageContaining(".parquet");
+  }
+
+  @Test
+  void aColumnThatAViewOnlyHandsOnIsNotRead() throws IOException {
+    run(
+        """
+        CREATE TABLE s.wide (id INT, note STRING NOT NULL, tags ARRAY<STRUCT<k INT NOT NULL>>)
+          TBLPROPERTIES ('write.parquet.compression-codec' = 'uncompressed');
+        INSERT INTO s.wide VALUES (1, 'aaa', [{k: 1}]), (2, 'marker', []), (3, 'zzz', NULL);
+        CREATE VIEW s.v (n, words, tags) AS SELECT id, note, tags FROM wide;
+        """);
+    for (String sql :
+        new String[] {
+          "SELECT max(words) FROM s.v",
+          "SELECT max(#2) FROM s.v",
+          "SELECT max(COLUMNS('wor.*')) FROM s.v",
+          "SELECT max(to_json(v) ->> '$.words') FROM s.v",
+          "SELECT max(b) FROM s.v x(a, b)",
+          "SELECT max(b) FROM (SELECT words AS 'b' FROM s.v)",
+          "SELECT max(b) FROM (SELECT words AS b, n AS words FROM s.v)",
+          "SELECT max(w) FROM s.v NATURAL JOIN (SELECT 'zzz' w, 'zzz' words)"
+        }) {
+      assertThat(query(sql)).as(sql).containsExactly("zzz");
+    }
+    assertThat(query("SELECT count(*) FROM (SELECT DISTINCT words FROM s.v)")).containsExactly("3");
+
+    Path file = Path.of(URI.create(query("SELECT file_path FROM s.wide.files").get(0)));
+    Files.writeString(
+        file, Files.readString(file, ISO_8859_1).replace("marker", "broken"), ISO_8859_1);
+    try (Catalog fresh = Varve.open(warehouse);
+        SqlSession sql = SqlSession.open(fresh)) {
+      assertThat(spell(sql.execute("SELECT sum(n) FROM s.v WHERE n > 1").toList()))
+          .containsExactly("5");
+      assertThat(spell(sql.execute("SELECT count(*) FROM s.v").toList())).containsExactly("3");
+      assertThatThrownBy(() -> sql.execute("SELECT words FROM s.v").toList())
+          .isInstanceOf(DamagedFileException.class);
+    }
   }
 
   @Test

@@ -209,6 +209,33 @@ final class Pushdown {
         filters.size() == conjuncts.size() && outer.exact());
   }
 
+  /** See {@link IdleColumns}. */
+  List<String> idle(String view, Schema schema) {
+    Place place = places.get(view);
+    IdleColumns idle = new IdleColumns();
+    return place != null
+            && DuckTypes.clashing(schema.names()).isEmpty()
+            && handsOn(place, byName(schema), idle)
+        ? idle.among(query.tokens())
+        : List.of();
+  }
+
+  /** Follows plain SELECTs outwards. False if a column may be reached other than by name. */
+  private boolean handsOn(Place place, Map<String, @Nullable Field> fields, IdleColumns idle) {
+    if (isUsedAsRow(place, fields.keySet())) {
+      return false;
+    }
+    Function<JsonNode, @Nullable Field> columns = node -> column(node, place, fields);
+    Place reader = readers.get(place.select());
+    Optional<Map<String, @Nullable Field>> given =
+        PlainSelect.columns(place.select(), fields, columns);
+    if (reader == null || given.isEmpty()) {
+      return !place.whole();
+    }
+    idle.pass(place.select(), columns);
+    return handsOn(reader, given.get(), idle);
+  }
+
   /** Whether the view's own SELECT, outside its subqueries, takes the view's rows whole. */
   boolean takesWholeRows(String view, Schema schema) {
     Place place = places.get(view);

@@ -246,11 +246,27 @@ public final class Query {
           Pushdown.Needs needs = pushdown.needs(view, scan.schema());
           if (needs.columns().isEmpty()) {
             execution.supply(view, NO_COLUMNS, () -> blanks(scan.count()));
-          } else {
+          } else if (!supplyWithoutIdle(view, scan, needs, pushdown.idle(view, scan.schema()))) {
             Scan narrow = needs.narrow(scan);
             execution.supply(view, narrow.schema(), () -> needs.batches(narrow));
           }
         });
+  }
+
+  /** False if no column is idle. */
+  private boolean supplyWithoutIdle(
+      String view, Scan scan, Pushdown.Needs needs, List<String> idle) {
+    if (idle.isEmpty()) {
+      return false;
+    }
+    Schema all = IdleColumns.schema(needs.narrow(scan).schema(), idle);
+    List<String> used = needs.columns().stream().filter(column -> !idle.contains(column)).toList();
+    Supplier<Stream<Batch>> read =
+        used.isEmpty()
+            ? () -> blanks(scan.count())
+            : new Pushdown.Needs(used, needs.filters(), needs.exact()).narrow(scan)::batches;
+    execution.supply(view, all, () -> read.get().map(batch -> IdleColumns.filled(batch, all)));
+    return true;
   }
 
   /** A wrong name is reported against all columns of the tables, not just the supplied ones. */
