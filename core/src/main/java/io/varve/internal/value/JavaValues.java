@@ -218,7 +218,7 @@ public final class JavaValues {
 
   private static long units(Type type, Instant instant) {
     long perSecond = unitsPerSecond(type);
-    long fraction = instant.getNano() / (NANOS / perSecond);
+    long fraction = perSecond == NANOS ? instant.getNano() : instant.getNano() / 1000;
     // Borrowing a second keeps the product in range just above Long.MIN_VALUE.
     int borrow = instant.getEpochSecond() < 0 ? 1 : 0;
     return Math.addExact(

@@ -1,7 +1,5 @@
 package io.varve.parquet.internal.write;
 
-import static io.varve.parquet.internal.file.PageBuffer.longAt;
-
 import io.varve.internal.value.Bytes;
 import io.varve.internal.vector.BytesColumn;
 import io.varve.internal.vector.Column;
@@ -57,9 +55,7 @@ final class BytesEncoder implements ValueEncoder {
     if (fixedLength > 0) {
       addFixed(bytes);
     } else if (plain) {
-      for (int row = 0; row < bytes.size(); row++) {
-        addPlain(bytes.array(), bytes.offset(row), bytes.length(row));
-      }
+      addPlain(bytes);
     } else {
       addIds(bytes);
     }
@@ -145,17 +141,31 @@ final class BytesEncoder implements ValueEncoder {
   private void turnPlain() {
     for (int i = 0; i < ids.size(); i++) {
       int id = ids.array()[i];
-      addPlain(dictionary.page().array(), dictionary.offset(id), dictionary.length(id));
+      int at = copyPlain(dictionary.page().array(), dictionary.offset(id), dictionary.length(id));
+      observe(page.array(), at, dictionary.length(id));
     }
     dictionary.freeze(usedEntries);
     plain = true;
   }
 
-  private void addPlain(byte[] array, int offset, int length) {
+  /** Returns where in the page the value's bytes are. */
+  private int copyPlain(byte[] array, int offset, int length) {
     int at = page.extend(4L + length);
     page.setInt(at, length);
     System.arraycopy(array, offset, page.array(), at + 4, length);
-    observe(page.array(), at + 4, length);
+    return at + 4;
+  }
+
+  private void addPlain(BytesColumn values) {
+    byte[] source = values.array();
+    ExtremeRows extremes = new ExtremeRows(values);
+    for (int row = 0; row < values.size(); row++) {
+      int length = values.length(row);
+      int at = copyPlain(source, values.offset(row), length);
+      if (extremes.includes(row)) {
+        observe(page.array(), at, length);
+      }
+    }
   }
 
   private void addFixed(BytesColumn values) {
@@ -193,23 +203,12 @@ final class BytesEncoder implements ValueEncoder {
   }
 
   private int compare(byte[] array, int left, int leftLength, int right, int rightLength) {
-    if (decimal && array[left] != array[right]) {
+    if (leftLength > 0 && rightLength > 0 && array[left] != array[right]) {
       // A decimal's first byte carries its sign.
-      return array[left] - array[right];
-    }
-    // Most values differ within a few words, sooner than the library's search gets going.
-    int at = 0;
-    for (int words = Math.min(Math.min(leftLength, rightLength) - 7, 64); at < words; at += 8) {
-      long mine = longAt(array, left + at);
-      long theirs = longAt(array, right + at);
-      if (mine != theirs) {
-        return Long.reverseBytes(mine) + Long.MIN_VALUE < Long.reverseBytes(theirs) + Long.MIN_VALUE
-            ? -1
-            : 1;
-      }
+      return decimal ? array[left] - array[right] : Byte.compareUnsigned(array[left], array[right]);
     }
     return Arrays.compareUnsigned(
-        array, left + at, left + leftLength, array, right + at, right + rightLength);
+        array, left, left + leftLength, array, right, right + rightLength);
   }
 
   private Extremes takeExtremes(byte[] array) {

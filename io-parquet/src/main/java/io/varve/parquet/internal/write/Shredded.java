@@ -38,6 +38,10 @@ record Shredded(
       Column values = to - from == column.size() ? column : column.take(Columns.range(from, to));
       return new Shredded(to - from, null, null, values);
     }
+    boolean[] nulls = column.nulls();
+    if (leaf.fields().size() == 1 && leaf.maxDefinition() == 1 && nulls != null) {
+      return ofNullable(column, nulls, from, to);
+    }
     Entries entries = new Entries(from, to);
     for (int depth = 0; depth < leaf.fields().size(); depth++) {
       if (depth > 0) {
@@ -54,6 +58,20 @@ record Shredded(
       }
     }
     return entries.finish(column);
+  }
+
+  /** A top-level column, without the branches that random nulls would defeat. */
+  private static Shredded ofNullable(Column column, boolean[] nulls, int from, int to) {
+    int[] definitions = new int[to - from];
+    int[] rows = new int[to - from];
+    int present = 0;
+    for (int row = from; row < to; row++) {
+      int level = (nulls[row] ? 1 : 0) ^ 1;
+      definitions[row - from] = level;
+      rows[present] = row;
+      present += level;
+    }
+    return new Shredded(to - from, definitions, null, column.take(Arrays.copyOf(rows, present)));
   }
 
   /** The levels so far on the way down from the top-level column. */
