@@ -36,7 +36,7 @@ class CookbookTest extends SqlFixture {
                   .filter(line -> line.startsWith("| ") && !line.startsWith("| ---"))
                   .toList());
     }
-    assertThat(blocks).hasSizeGreaterThan(8);
+    assertThat(blocks).hasSizeGreaterThan(12);
   }
 
   private static String line(List<?> cells) {

@@ -63,7 +63,7 @@ class MergePruningTest {
           SELECT 3 AS k WHERE false                 | t.id = s.k                       | 0 | 0
           SELECT '15' AS k                          | k::INT + 10 = id AND n < 9       | 1 | 1
           SELECT unnest([3.0, 95.0]) AS k           | t.id = s.k AND t.id > 50         | 1 | 1
-          SELECT 'K42' AS k                         | code = lower(s.k)                | 1 | 1
+          SELECT 'K42 ' AS k                        | code = lower(trim(s.k))          | 1 | 1
           SELECT TIMESTAMP '2024-01-02' AS k        | t.day = s.k                      | 1 | 1
           SELECT NULL::INT AS k                     | t.other IS NOT DISTINCT FROM s.k | 1 | 1
           SELECT range + 85 AS k FROM range(100001) | t.id = s.k                       | 2 | 15

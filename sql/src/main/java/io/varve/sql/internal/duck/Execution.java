@@ -317,7 +317,7 @@ public final class Execution implements AutoCloseable {
   public void store(String table, SqlText query) {
     feeds.values().forEach(Feed::open);
     Prefix prefix =
-        Prefix.of("CREATE TEMP TABLE " + Identifiers.quote(table) + " AS " + SELECT_ALL);
+        Prefix.of("CREATE OR REPLACE TEMP TABLE " + Identifiers.quote(table) + " AS " + SELECT_ALL);
     try {
       prepare(prefix.text() + query + ")", query.parameters()).execute();
     } catch (SQLException e) {

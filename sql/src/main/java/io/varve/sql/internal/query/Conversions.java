@@ -105,18 +105,11 @@ public final class Conversions {
 
   /** Makes the query give the columns and then their originals, and returns all those. */
   public List<Field> cast(List<Field> given, List<Field> columns) {
-    return cast(given, columns, Collections.nCopies(columns.size(), null), "");
+    return cast(given, columns, Collections.nCopies(columns.size(), null));
   }
 
-  /**
-   * Likewise, sorted by the first column, which also has DuckDB meet any error before it streams.
-   */
-  List<Field> castInOrder(List<Field> given, List<Field> columns, List<@Nullable Fragment> places) {
-    return cast(given, columns, places, " ORDER BY 1");
-  }
-
-  private List<Field> cast(
-      List<Field> given, List<Field> columns, List<@Nullable Fragment> places, String order) {
+  /** Likewise, where it is known at which places the values are written. */
+  List<Field> cast(List<Field> given, List<Field> columns, List<@Nullable Fragment> places) {
     List<Field> fields = new ArrayList<>();
     StringBuilder select = new StringBuilder("SELECT ");
     Map<Integer, String> casts = new HashMap<>();
@@ -128,9 +121,7 @@ public final class Conversions {
     }
     cast = Schema.of(fields);
     fields.addAll(addOriginals(select, given, columns, places));
-    if (!originals.isEmpty() || !order.isEmpty()) {
-      text.prepend(select + "FROM (", casts).append(")" + order);
-    }
+    text.prepend(select + "FROM (", casts).append(")");
     return fields;
   }
 
@@ -171,12 +162,15 @@ public final class Conversions {
       List<Field> columns,
       List<@Nullable Fragment> places) {
     List<Field> fields = new ArrayList<>();
+    Set<String> names = new HashSet<>(cast.names());
     for (int i = 0; i < columns.size(); i++) {
       Field column = columns.get(i);
       Type type = original(given.get(i).type(), column.type());
       if (differs(type, column.type())) {
         originals.add(new Original(type, column, places.get(i)));
-        fields.add(Field.optional(column.name() + "#" + (i + 1), type));
+        // An error about a value, such as an infinite one, names the first column that has it.
+        String name = names.add(column.name()) ? column.name() : column.name() + "#" + (i + 1);
+        fields.add(Field.optional(name, type));
         select.append("TRY_CAST(#" + (i + 1) + " AS " + DuckTypes.name(type) + "), ");
       }
     }

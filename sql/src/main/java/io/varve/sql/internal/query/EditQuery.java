@@ -44,6 +44,7 @@ public final class EditQuery {
   private static final String MATCHED = "varve#matched";
   private static final String SOURCE_ONLY = "varve#source only";
   private static final String TARGET_ONLY = "varve#target only";
+  private static final String ANSWERS = "varve#answers";
 
   private static final String ADDRESS = quote(EditedRows.ADDRESS.name());
   private static final String NUMBER = quote("varve#number");
@@ -56,7 +57,7 @@ public final class EditQuery {
   private final String name;
   private final Schema schema;
   private final Function<TableRef, Scan> tables;
-  private final Consumer<String> warn;
+  private final Conversions allConversions;
   private final String target;
 
   /** Null until the source is stored, which it need not be. */
@@ -82,7 +83,7 @@ public final class EditQuery {
     this.name = name;
     this.schema = table.schema();
     this.tables = tables;
-    this.warn = warn;
+    this.allConversions = new Conversions(blank, warn);
     this.target = quote(change.target().alias());
   }
 
@@ -196,19 +197,14 @@ public final class EditQuery {
     if (!change.rules(Side.BOTH).isEmpty()) {
       requireSingleMatches(rows);
     }
-    carryOut(
-        rows,
-        Side.BOTH,
-        quote(MATCHED) + " AS " + target + " JOIN " + source() + " USING (" + NUMBER + ")");
+    String byNumber = " USING (" + NUMBER + ")";
+    carryOut(rows, Side.BOTH, source() + " JOIN " + quote(MATCHED) + " AS " + target + byNumber);
 
     if (!change.rules(Side.SOURCE_ONLY).isEmpty()) {
       store(
           SOURCE_ONLY,
           decide(NUMBER, Side.SOURCE_ONLY).append(" FROM " + source() + unmatched(NUMBER)));
-      carryOut(
-          rows,
-          Side.SOURCE_ONLY,
-          quote(SOURCE_ONLY) + " JOIN " + source() + " USING (" + NUMBER + ")");
+      carryOut(rows, Side.SOURCE_ONLY, source() + " JOIN " + quote(SOURCE_ONLY) + byNumber);
     }
     if (!change.rules(Side.TARGET_ONLY).isEmpty()) {
       rows.supply(execution, ROWS_AGAIN);
@@ -289,7 +285,7 @@ public final class EditQuery {
     List<Field> columns = new ArrayList<>(List.of(EditedRows.ADDRESS));
     List<@Nullable Fragment> places = new ArrayList<>();
     places.add(null);
-    Conversions conversions = new Conversions(text, warn);
+    Conversions conversions = allConversions.of(text);
     for (Field column : rule.verb() == Verb.DELETE ? List.<Field>of() : columns(rule)) {
       Fragment value = rule.values().isEmpty() ? null : rule.values().get(columns.size() - 1);
       text.append(", ");
@@ -311,11 +307,21 @@ public final class EditQuery {
     if (given.size() != columns.size()) {
       throw EditedRows.notOneValue();
     }
-    List<Field> wanted = conversions.castInOrder(given, columns, places);
+    List<Field> wanted = conversions.cast(given, columns, places);
+    // Either way DuckDB meets any error before it streams, when it might lose the message.
+    SqlText answers = text;
     boolean joins = change.source() != null && change.hasOneOutcome();
+    if (change.source() == null) {
+      text.append(" ORDER BY 1");
+    } else {
+      // A join and a sort in one query can run out of memory where each alone would spill.
+      execution.store(ANSWERS, text);
+      execution.endQuery();
+      answers = blank.sibling().append("FROM " + quote(ANSWERS) + (joins ? " ORDER BY 1" : ""));
+    }
     rows.apply(
         rule.verb(),
-        execution.run(text, wanted).map(conversions::check),
+        execution.run(answers, wanted).map(conversions::check),
         !joins
             ? EditedRows.Repeat.BAD_VALUE
             : change.kind() == RowEdit.Kind.DELETE

@@ -61,8 +61,8 @@ final class EditedRows {
   /**
    * Makes one rule's changes.
    *
-   * @param answers in the order of their first column, which tells rows apart. The others are new
-   *     values.
+   * @param answers those for one row adjacent. The first column tells rows apart, and the others
+   *     are new values.
    */
   void apply(Verb verb, BatchSource answers, Repeat repeat) {
     lastAddress = -1;

@@ -163,7 +163,7 @@ final class SourceKeys {
         node.path("children").valueStream().<@Nullable String>map(this::spell).toList();
     return SyntaxTree.is(node, "FUNCTION")
             && FUNCTIONS.contains(function)
-            && !node.has("schema")
+            && node.path("schema").asText("main").equals("main")
             && operands.stream().allMatch(Objects::nonNull)
         ? quote(function) + "(" + String.join(", ", operands) + ")"
         : null;
