@@ -56,12 +56,18 @@ class DifferentialTest extends SqlFixture {
           'write.merge.mode' = '%4$s', 'write.update.mode' = '%4$s', 'write.delete.mode' = '%4$s')
         """
             .formatted(RandomChanges.COLUMNS, PARTITIONS.get(seed % 3), 2 + seed / 2 % 2, mode));
-    duck.execute("CREATE SCHEMA a; CREATE TABLE a.s %1$s; CREATE TABLE a.t %1$s".formatted(RandomChanges.COLUMNS));
+    duck.execute(
+        "CREATE SCHEMA a; CREATE TABLE a.s %1$s; CREATE TABLE a.t %1$s"
+            .formatted(RandomChanges.COLUMNS));
     RandomChanges changes = new RandomChanges(new Random(seed));
     int changed = 0;
     for (int step = 0; step < 12; step++) {
       if (step % 4 == 0) {
-        String load = "DELETE FROM a.s; INSERT INTO a.s " + changes.rows(12) + "; INSERT INTO a.t " + changes.rows(20);
+        String load =
+            "DELETE FROM a.s; INSERT INTO a.s "
+                + changes.rows(12)
+                + "; INSERT INTO a.t "
+                + changes.rows(20);
         run(load);
         duck.execute(load);
       }
@@ -72,7 +78,8 @@ class DifferentialTest extends SqlFixture {
         changed += session.execute(change.sql()).commits().get(0).changed() ? 1 : 0;
       } else {
         // DuckDB takes any one of the matches.
-        assertThatThrownBy(() -> run(change.sql()), where).hasMessageContaining("more than one source row");
+        assertThatThrownBy(() -> run(change.sql()), where)
+            .hasMessageContaining("more than one source row");
       }
       assertThat(stored("a.t")).as(where).isEqualTo(rows(duck, "FROM a.t"));
     }

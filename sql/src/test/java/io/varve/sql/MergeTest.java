@@ -102,11 +102,13 @@ class MergeTest extends SqlFixture {
   @Test
   @Tag("interop")
   void aSourceLargerThanDuckDbsMemorySpills() {
-    try (SqlSession small = SqlSession.open(catalog, SqlOptions.defaults().withMemoryLimit(128L << 20))) {
+    try (SqlSession small =
+        SqlSession.open(catalog, SqlOptions.defaults().withMemoryLimit(128L << 20))) {
       small.execute("INSERT OVERWRITE a.stock (id) FROM range(1500000)");
       small.execute(
           "MERGE INTO a.stock t USING (SELECT range AS id, repeat(md5(id::VARCHAR), 3) AS name, 2 AS n"
-              + " FROM range(1000000, 2500000)) s ON t.id = s.id" + UPSERT);
+              + " FROM range(1000000, 2500000)) s ON t.id = s.id"
+              + UPSERT);
     }
     assertThat(query("SELECT count(*), count(n) FROM a.stock")).containsExactly("2500000 1500000");
   }
@@ -136,13 +138,13 @@ class MergeTest extends SqlFixture {
         """
         CREATE TABLE a.odd ("a.b" UUID, "it's" BINARY, d DOUBLE, m DECIMAL(20, 2), ok BOOLEAN, tz TIMESTAMPTZ_NS,
           rowid INT DEFAULT 7) TBLPROPERTIES ('format-version' = '3');
-        CREATE TABLE a.two TBLPROPERTIES ('format-version' = '3') AS
+        CREATE TEMPORARY VIEW two AS
         SELECT 'f79c3e09-677c-4bbd-a479-3f349cb785e7'::UUID AS u, X'00FF' AS b, unnest(['NaN'::DOUBLE, -0e0]) AS d,
           3 AS m, true AS ok, TIMESTAMP_NS '2024-01-02 03:04:05.000000006' AS tz
         """);
     String merge =
         """
-        MERGE INTO a.odd t USING a.two ON "a.b" = u AND "it's" = b AND t.d = two.d AND t.m = two.m AND t.ok = two.ok
+        MERGE INTO a.odd t USING two ON "a.b" = u AND "it's" = b AND t.d = two.d AND t.m = two.m AND t.ok = two.ok
           AND t.tz = two.tz AND EXISTS (FROM b.news WHERE n > t.m AND id < two.m)
         WHEN MATCHED THEN UPDATE SET rowid = t.rowid + 1
         WHEN NOT MATCHED THEN INSERT ("a.b", "it's", d, m, ok, tz) VALUES (u, b, abs(d), m, ok, tz)

@@ -30,7 +30,8 @@ final class RandomChanges {
   }
 
   String rows(int count) {
-    return Stream.generate(() -> NAMES.stream().map(this::nullable).collect(Collectors.joining(", ", "(", ")")))
+    return Stream.generate(
+            () -> NAMES.stream().map(this::nullable).collect(Collectors.joining(", ", "(", ")")))
         .limit(count)
         .collect(Collectors.joining(", ", "VALUES ", ""));
   }
@@ -40,22 +41,46 @@ final class RandomChanges {
     merging = kind > 3;
     String source = source();
     String on = on();
-    String twice = "SELECT 1 FROM a.t t, " + source + " WHERE " + on + " GROUP BY t.rowid HAVING count(*) > 1";
+    String twice =
+        "SELECT 1 FROM a.t t, " + source + " WHERE " + on + " GROUP BY t.rowid HAVING count(*) > 1";
     String never = "SELECT 1 WHERE false";
     return switch (kind) {
       case 0 -> new Change("UPDATE a.t t SET " + assignments("t") + " WHERE " + test("t"), never);
       case 1 -> new Change("DELETE FROM a.t t WHERE " + test("t") + " AND " + test("t"), never);
-      case 2 -> new Change("UPDATE a.t t SET " + assignments("t", "s") + " FROM " + source + " WHERE " + on, twice);
-      case 3 -> new Change("DELETE FROM a.t t USING " + source + " WHERE " + on + " AND " + test("t", "s"), never);
+      case 2 ->
+          new Change(
+              "UPDATE a.t t SET " + assignments("t", "s") + " FROM " + source + " WHERE " + on,
+              twice);
+      case 3 ->
+          new Change(
+              "DELETE FROM a.t t USING " + source + " WHERE " + on + " AND " + test("t", "s"),
+              never);
       default -> {
         String clauses = "";
         while (clauses.isEmpty()) {
           clauses =
-              clauses("MATCHED", () -> pick("DELETE", "UPDATE SET *", "UPDATE SET " + assignments("t", "s"), "UPDATE SET " + assignments("s"), "DO NOTHING"), "t", "s")
+              clauses(
+                      "MATCHED",
+                      () ->
+                          pick(
+                              "DELETE",
+                              "UPDATE SET *",
+                              "UPDATE SET " + assignments("t", "s"),
+                              "UPDATE SET " + assignments("s"),
+                              "DO NOTHING"),
+                      "t",
+                      "s")
                   + clauses("NOT MATCHED", this::insertion, "s")
-                  + (random.nextBoolean() ? "" : clauses("NOT MATCHED BY SOURCE", () -> pick("DELETE", "UPDATE SET " + assignments("t")), "t"));
+                  + (random.nextBoolean()
+                      ? ""
+                      : clauses(
+                          "NOT MATCHED BY SOURCE",
+                          () -> pick("DELETE", "UPDATE SET " + assignments("t")),
+                          "t"));
         }
-        yield new Change("MERGE INTO a.t t USING " + source + " ON " + on + clauses, clauses.contains("WHEN MATCHED") ? twice : never);
+        yield new Change(
+            "MERGE INTO a.t t USING " + source + " ON " + on + clauses,
+            clauses.contains("WHEN MATCHED") ? twice : never);
       }
     };
   }
@@ -95,11 +120,17 @@ final class RandomChanges {
     List<String> columns = someColumns();
     return pick(
         "INSERT *",
-        columns.stream().map(column -> value(column, "s")).collect(Collectors.joining(", ", "INSERT (" + String.join(", ", columns) + ") VALUES (", ")")));
+        columns.stream()
+            .map(column -> value(column, "s"))
+            .collect(
+                Collectors.joining(
+                    ", ", "INSERT (" + String.join(", ", columns) + ") VALUES (", ")")));
   }
 
   private String assignments(String... tables) {
-    return someColumns().stream().map(column -> column + " = " + value(column, tables)).collect(Collectors.joining(", "));
+    return someColumns().stream()
+        .map(column -> column + " = " + value(column, tables))
+        .collect(Collectors.joining(", "));
   }
 
   private List<String> someColumns() {
