@@ -35,8 +35,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -51,6 +53,7 @@ import org.slf4j.LoggerFactory;
 public final class Execution implements AutoCloseable {
   private static final String EXPLAIN = "EXPLAIN (FORMAT json) ";
   private static final String SELECT_ALL = "SELECT * FROM (";
+  private static final String DELETED = " deleted";
 
   private final Databases databases;
   private final Route route;
@@ -58,7 +61,7 @@ public final class Execution implements AutoCloseable {
   private final Consumer<Execution> onClose;
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
   private final Set<String> views = new HashSet<>();
-  private final List<String> outlines = new ArrayList<>();
+  private final Map<String, FileView> files = new LinkedHashMap<>();
   private final List<ScanPlan> plans = new ArrayList<>();
   private final Infinities infinities = new Infinities();
   private final TypedVariants typedVariants = new TypedVariants();
@@ -109,15 +112,14 @@ public final class Execution implements AutoCloseable {
   }
 
   /** Makes a view of files, after {@link #moveToFiles}. The plan is closed with the connection. */
-  public void supply(String view, FileView files, ScanPlan plan) {
+  public void supply(String view, FileView its, ScanPlan plan) {
     plans.add(plan);
-    String deleted = view + " deleted";
-    if (files.hasDeletedRows()) {
-      supply(deleted, FileView.DELETED, files::deletedRows);
-      materialize(deleted);
+    if (its.hasDeletedRows()) {
+      supply(view + DELETED, FileView.DELETED, its::deletedRows);
+      materialize(view + DELETED);
     }
-    define(view, files.sql(deleted));
-    outlines.add(Identifiers.quote(view) + " AS (" + files.outline() + ")");
+    files.put(view, its);
+    views.add(view);
   }
 
   /** Makes a view of a query of Varve's own. */
@@ -234,7 +236,7 @@ public final class Execution implements AutoCloseable {
 
   /** Checks a query, and gives its columns, with distinct names, without reading a row. */
   public List<Field> describe(SqlText query) {
-    String with = outlines.isEmpty() ? "" : "WITH " + String.join(", ", outlines) + " ";
+    String with = with((view, its) -> its.outline());
     return ask(Prefix.of("DESCRIBE " + with + SELECT_ALL), query).stream()
         .map(row -> Field.optional(row.getKey(), TypeParser.result(row.getValue(), readsVariants)))
         .toList();
@@ -242,7 +244,8 @@ public final class Execution implements AutoCloseable {
 
   /** The operators at the root of DuckDB's plan for a query. */
   public JsonNode plan(SqlText query) {
-    return DuckErrors.json(ask(Prefix.of(EXPLAIN + SELECT_ALL), query).get(0).getValue());
+    return DuckErrors.json(
+        ask(Prefix.of(EXPLAIN + withFiles() + SELECT_ALL), query).get(0).getValue());
   }
 
   /** Turns into tables the views that DuckDB's plan for a query would scan more than once. */
@@ -262,7 +265,7 @@ public final class Execution implements AutoCloseable {
    * it plans, even one that its optimizer makes by copying another.
    */
   private List<String> rescanned(SqlText query) {
-    Prefix prefix = Prefix.of(EXPLAIN + SELECT_ALL);
+    Prefix prefix = Prefix.of(EXPLAIN + withFiles() + SELECT_ALL);
     Set<String> rebound = new LinkedHashSet<>();
     JsonNode plan;
     try {
@@ -300,7 +303,7 @@ public final class Execution implements AutoCloseable {
   /** Runs a query, casting its columns by position. It ends the result of the one before. */
   public BatchSource run(SqlText query, List<Field> columns) {
     feeds.values().forEach(Feed::open);
-    Prefix prefix = casts("SELECT ", columns, " FROM (");
+    Prefix prefix = casts(withFiles() + "SELECT ", columns, " FROM (");
     try {
       DuckDBResultSet rows =
           (DuckDBResultSet) prepare(prefix.text() + query + ")", query.parameters()).executeQuery();
@@ -336,6 +339,20 @@ public final class Execution implements AutoCloseable {
   public void evaluate(SqlText query, List<Field> columns) {
     feeds.values().forEach(Feed::open);
     ask(casts("SELECT '', max(hash(", columns, "))::VARCHAR FROM ("), query);
+  }
+
+  private String withFiles() {
+    return with((view, its) -> its.sql(view + DELETED));
+  }
+
+  /** Files are named in front of the query, since creating a view of them would open one. */
+  private String with(BiFunction<String, FileView, String> query) {
+    StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
+    files.forEach(
+        (view, its) ->
+            with.add(
+                Identifiers.quote(view) + " AS NOT MATERIALIZED (" + query.apply(view, its) + ")"));
+    return with.toString();
   }
 
   private static Prefix casts(String before, List<Field> columns, String after) {
@@ -420,7 +437,7 @@ public final class Execution implements AutoCloseable {
       feeds.values().forEach(Feed::close);
       feeds.clear();
       views.clear();
-      outlines.clear();
+      files.clear();
       plans.forEach(ScanPlan::close);
       plans.clear();
     }
