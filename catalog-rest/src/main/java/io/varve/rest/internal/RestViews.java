@@ -81,7 +81,7 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
                       out.writeEndArray();
                       out.writeArrayFieldStart("updates");
                       writeProperties(out, base, next, view);
-                      writeDefinition(out, base, next.currentVersionId(), view, nowMs);
+                      writeDefinition(out, base, next, view, nowMs);
                       out.writeEndArray();
                     }));
     return !answer.isNotFound() && made(answer);
@@ -118,8 +118,9 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
 
   /** A server adds no schema or version that it already has, and then none is the last added. */
   private static void writeDefinition(
-      JsonGenerator out, ViewMetadata base, int versionId, View view, long nowMs)
+      JsonGenerator out, ViewMetadata base, ViewMetadata next, View view, long nowMs)
       throws IOException {
+    int versionId = next.currentVersionId();
     boolean known = base.hasVersion(versionId);
     if (!known) {
       Optional<Integer> schemaId = base.schemaId(view.schema());
@@ -128,7 +129,8 @@ record RestViews(Server server, RestNamespaces namespaces) implements Views {
             out,
             "add-schema",
             body -> {
-              writeSchema(body, view);
+              // Nessie takes the ID as it is given.
+              writeSchema(body, next.current());
               body.writeNumberField("last-column-id", view.schema().allFields().size());
             });
       }
