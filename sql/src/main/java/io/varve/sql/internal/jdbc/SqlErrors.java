@@ -28,12 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each failure the SQLState and the subclass by which frameworks decide what to do. */
 public final class SqlErrors {
-  /** How Varve, and DuckDB in the cause, say that a value and not the statement is at fault. */
-  private static final Pattern BAD_VALUE =
-      Pattern.compile(
-          "cannot take|Cannot write|is not a value of|does not fit|^Bad value"
-              + "|\"exception_type\":\"(Conversion|Out of Range|Invalid Input|Divide by Zero)\"");
-
   private SqlErrors() {}
 
   public static SQLException translate(RuntimeException failure) {
@@ -61,25 +55,10 @@ public final class SqlErrors {
       return new SQLSyntaxErrorException(message, "42710", failure);
     }
     if (failure instanceof InvalidInputException) {
-      return refused(message, failure);
+      return Refusal.of(message, failure).exception(message, failure);
     }
     return new SQLException(
         message, failure instanceof VarveException ? "58030" : "HY000", failure);
-  }
-
-  private static SQLException refused(String message, RuntimeException failure) {
-    if (message.startsWith("Syntax error")) {
-      return new SQLSyntaxErrorException(message, "42601", failure);
-    }
-    if (message.contains("was opened read-only")) {
-      return new SQLNonTransientException(message, "25006", failure);
-    }
-    if (message.contains("is required")) {
-      return new SQLIntegrityConstraintViolationException(message, "23502", failure);
-    }
-    return BAD_VALUE.matcher(message + "\n" + failure.getCause()).find()
-        ? new SQLDataException(message, "22000", failure)
-        : new SQLSyntaxErrorException(message, "42000", failure);
   }
 
   public static SQLFeatureNotSupportedException unsupported(String what) {
