@@ -216,6 +216,33 @@ class DailyLoadTest {
   }
 
   @Test
+  void aCodeThatLosesItsZerosInANumberColumnIsWarnedOf() {
+    shell.ok("import", "z.t", shell.file("1.csv", "zip,month,n\n10001,12,0.5\n"), "--create");
+    String notes =
+        shell.notes("import", "z.t", shell.file("2.csv", "zip,month,n\n01234,01,0.25\n"));
+    assertThat(notes).containsOnlyOnce("warning").contains("line 2", "'zip'", "'01234'");
+  }
+
+  @Test
+  void rejectsAreNotWrittenAsTextUnderAnotherFormatsName() {
+    String file = shell.file("1.csv", "id\n1\n");
+    for (String name : new String[] {"bad.csv.gz", "bad.xlsx", "bad.parquet"}) {
+      Path bad = shell.directory().resolve(name);
+      assertThat(shell.run("import", "z.t", file, "--create", "--rejects=" + bad).error(1))
+          .contains(".csv or .jsonl");
+      assertThat(bad).doesNotExist();
+    }
+  }
+
+  @Test
+  void aViewIsNotTakenForAMissingTable() {
+    shell.ok("sql", "CREATE VIEW z.v AS SELECT 1 id");
+    assertThat(shell.run("import", "z.v", shell.file("1.csv", "id\n1\n")).error(1))
+        .contains("z.v is a view")
+        .doesNotContain("--create");
+  }
+
+  @Test
   void aConversionThatWouldLoseAValueIsRefused() {
     shell.ok("import", "a.t", shell.file("1.csv", "n\n9007199254740993\n"), "--create");
     assertThat(shell.run("alter-column", "a.t", "n", "--type", "double").error(1))

@@ -2,6 +2,7 @@ package io.varve.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -88,6 +89,56 @@ class ImportOnceTest {
   }
 
   @Test
+  void anOverwriteIsSkippedOnlyIfItRepeatsALoad() {
+    String first = day(1);
+    String second = day(2);
+    once(first, second, "--create", "--overwrite");
+    once(first, "--overwrite");
+    assertThat(shell.csv("a.t")).containsExactly("1");
+
+    once(second, "--overwrite");
+    assertThat(once(first, "--overwrite")).contains("nothing to import");
+    assertThat(shell.csv("a.t")).containsExactly("2");
+
+    once(writtenAgain(first), "--overwrite");
+    assertThat(shell.csv("a.t")).containsExactly("1");
+    assertThat(once(first, "--overwrite")).contains("nothing to import");
+  }
+
+  @Test
+  void anUpsertThatChangesNothingIsNotRunAgainOverLaterOnes() {
+    String first = shell.file("1.csv", "id,v\n1,a\n2,a\n");
+    String same = shell.file("2.csv", "id,v\n1,a\n");
+    String later = shell.file("3.csv", "id,v\n1,b\n");
+    once(first, "--create", "--upsert", "--key=id");
+    once(same, "--upsert", "--key=id");
+    once(later, "--upsert", "--key=id");
+    assertThat(once(first, same, later, "--upsert", "--key=id"))
+        .contains("nothing to import")
+        .doesNotContain("warning");
+    expire();
+    assertThat(once(writtenAgain(same), "--upsert", "--key=id"))
+        .contains("warning: " + same, "without --once", "nothing to import");
+    assertThat(shell.csv("a.t")).containsExactlyInAnyOrder("1,b", "2,a");
+  }
+
+  @Test
+  void anUpsertWhoseEveryRowWasRejectedIsNotRecorded() {
+    once(day(1), "--create");
+    String file = shell.file("text.csv", "id\nx\n");
+    once(file, "--upsert", "--key=id", "--rejects=" + shell.directory().resolve("bad.csv"));
+    once(file, "--upsert", "--key=id", "--evolve", "--type=id=string");
+    assertThat(shell.csv("a.t")).containsExactlyInAnyOrder("1", "x");
+  }
+
+  @Test
+  void theFirstRunOnATableWithRowsSaysThatItKnowsNoneOfTheirFiles() {
+    shell.ok("import", "a.t", day(1), "--create");
+    assertThat(once(day(2))).contains("warning: --once knows only");
+    assertThat(once(day(3))).doesNotContain("warning");
+  }
+
+  @Test
   void aFailedRunRecordsNothingAndASkippedOneKeepsTheRejects() {
     once(day(1), "--create");
     String file = shell.file("mixed.csv", "id\n2\nx\n");
@@ -119,6 +170,11 @@ class ImportOnceTest {
 
   private String day(int number) {
     return shell.file(number + ".csv", "id\n" + number + "\n");
+  }
+
+  private static String writtenAgain(String file) {
+    assertThat(new File(file).setLastModified(System.currentTimeMillis() + 60_000)).isTrue();
+    return file;
   }
 
   private String once(String... args) {

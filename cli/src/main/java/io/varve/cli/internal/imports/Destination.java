@@ -48,6 +48,10 @@ public record Destination(String table, String branch, @Nullable Schema schema) 
     try {
       table = catalog.table(named.table);
     } catch (NotFoundException e) {
+      if (catalog.viewExists(named.table)) {
+        throw new InvalidInputException(
+            named.table + " is a view, which holds no rows. Import into a table.", e);
+      }
       if (!named.branch.equals(MAIN)) {
         throw new NotFoundException(
             e.getMessage()

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -57,6 +58,15 @@ record Fingerprint(InputFile file, String content, String name, String stamp) {
     if (!stamp(file).equals(stamp)) {
       throw new InvalidInputException(
           file.name() + " changed while it was read. Import it again once it is complete.");
+    }
+  }
+
+  /** Moving or compressing a file keeps its time, and a new delivery does not. */
+  boolean wasWrittenAfter(Instant time) {
+    try {
+      return Files.getLastModifiedTime(file.path()).toInstant().isAfter(time);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -57,6 +57,7 @@ public final class ImportRun {
   public boolean run(List<InputFile> files) {
     Path rejects = request.rejects();
     if (rejects != null) {
+      RejectsFile.requireText(rejects);
       RejectsFile.requireApart(rejects, files);
     }
     try {
@@ -106,10 +107,18 @@ public final class ImportRun {
             notes.add("skipped " + file.name() + ", which has the content of " + twin.name());
           }
         });
-    // An overwrite would remove the rows of a file that it skipped.
+    // An overwrite leaves just its own files' rows, so only the repeat of a whole run is skipped.
     if (request.mode() == Mode.OVERWRITE
-        && fingerprints.stream().anyMatch(print -> earlier.loadedAt(print).isEmpty())) {
+        && (!earlier.hadTogether(fingerprints)
+            || fingerprints.stream().anyMatch(earlier::cameBack))) {
       return;
+    }
+    if (request.mode() != Mode.OVERWRITE
+        && request.mode() != Mode.UPSERT
+        && earlier.missesEarlierWrites()) {
+      notes.add(
+          "warning: --once knows only the files that were loaded with it, and this table has none."
+              + " A file that was imported without it is added again.");
     }
     for (Fingerprint print : fingerprints) {
       String name = print.file().name();
@@ -120,6 +129,13 @@ public final class ImportRun {
                 + name
                 + ", already loaded at "
                 + time.get().truncatedTo(ChronoUnit.SECONDS));
+        if (request.mode() == Mode.UPSERT && earlier.cameBack(print)) {
+          notes.add(
+              "warning: "
+                  + name
+                  + " was written after a later load. If it is meant to put its values back,"
+                  + " import it without --once.");
+        }
       } else if (earlier.hasNamesake(print) && request.mode() != Mode.UPSERT) {
         notes.add(
             "warning: "
@@ -151,8 +167,9 @@ public final class ImportRun {
                       handle,
                       (target, commit) -> {
                         staged.add(commit);
-                        if (loaded != null && commit.changed()) {
-                          loaded.record(target, commit.snapshotId(), fingerprints);
+                        // Run again, an upsert that changed nothing could undo a later one.
+                        if (loaded != null && (commit.changed() || load.hasGoodRows())) {
+                          loaded.record(target, commit, fingerprints);
                         }
                       }));
     } catch (AlreadyExistsException e) {
@@ -160,13 +177,15 @@ public final class ImportRun {
           ? new Overtaken()
           : e;
     }
+    if (loaded != null
+        && commits.stream().noneMatch(Commit::changed)
+        && (staged.get(0).changed() || loaded.isOutdated(destination.handle(catalog)))) {
+      throw new Overtaken();
+    }
     Optional<Commit> made =
         commits.stream()
             .filter(commit -> commit.snapshotId() == staged.get(0).snapshotId())
             .findAny();
-    if (loaded != null && staged.get(0).changed() && made.isEmpty()) {
-      throw new Overtaken();
-    }
     load.report();
     notes.add(summary(made.orElse(null)) + rejected(rejects));
   }
@@ -175,7 +194,7 @@ public final class ImportRun {
     if (commit == null) {
       return destination.schema() == null
           ? "created table " + destination.table() + ", with no rows"
-          : "no rows to add";
+          : request.mode() == Mode.UPSERT ? "no rows to add or update" : "no rows to add";
     }
     return (destination.branch().equals(Destination.MAIN)
             ? ""

@@ -22,6 +22,7 @@ import io.varve.history.Commit;
 import io.varve.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -43,6 +44,7 @@ final class Load {
   private final TextImport text;
   private final ParquetSource parquet;
   private final List<String> parquetFiles = new ArrayList<>();
+  private final AtomicLong goodRows = new AtomicLong();
 
   Load(
       ParquetFiles reader,
@@ -107,6 +109,11 @@ final class Load {
     }
   }
 
+  /** Whether a row passed through here to the table, even if that already had it. */
+  boolean hasGoodRows() {
+    return goodRows.get() > 0;
+  }
+
   /** Says, once they are committed, which columns are new. */
   void report() {
     columns.report();
@@ -137,7 +144,13 @@ final class Load {
     Schema schema = target.schema();
     List<String> keys = request.mode() == Mode.UPSERT ? columns.keys(schema) : List.of();
     Rows rows = source().rows(new RowRules(schema, keys, rejects == null ? null : rejects::add));
-    Stream<Batch> batches = rows.batches().peek(batch -> progress.addRows(batch.size()));
+    Stream<Batch> batches =
+        rows.batches()
+            .peek(
+                batch -> {
+                  goodRows.addAndGet(batch.size());
+                  progress.addRows(batch.size());
+                });
     Commit commit;
     try {
       commit =

@@ -44,6 +44,18 @@ final class RejectsFile {
     OutputFiles.writeText(path, out -> body.accept(new RejectsFile(path, out)));
   }
 
+  /** Refuses a name that promises another format, or compression. */
+  static void requireText(Path path) {
+    String name = path.toString();
+    if (FileKind.ofInput(name).isPresent()
+        && FileKind.of(name)
+            .filter(kind -> kind == FileKind.CSV || kind == FileKind.JSONL)
+            .isEmpty()) {
+      throw new InvalidInputException(
+          "--rejects writes plain text, so " + path + " should end in .csv or .jsonl.");
+    }
+  }
+
   static void requireApart(Path path, List<InputFile> inputs) {
     try {
       for (InputFile input : Files.exists(path) ? inputs : List.<InputFile>of()) {

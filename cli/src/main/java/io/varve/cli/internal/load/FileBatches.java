@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,7 @@ final class FileBatches implements FileRows {
   private final List<@Nullable String> whyNotNull = new ArrayList<>();
   private final Names columns;
   private final Map<Integer, CellReader> readers = new HashMap<>();
+  private final Set<String> unpadded = new HashSet<>();
 
   /** The names of the last line, and for each column the cell that fills it, or -1. */
   private List<String> names = List.of();
@@ -144,6 +147,9 @@ final class FileBatches implements FileRows {
           throw new InvalidInputException(required);
         }
         row.add(NestedValues.toStored(field, value));
+        if (value instanceof Number && cell instanceof String text) {
+          noteLostZeros(field, text, line);
+        }
       } catch (Convention.Ambiguity e) {
         throw file.error(line.number(), field.name(), String.valueOf(e.getMessage()));
       } catch (InvalidInputException e) {
@@ -163,6 +169,25 @@ final class FileBatches implements FileRows {
       }
     }
     return row;
+  }
+
+  /** A column of codes becomes numbers if its first file has none that starts with a zero. */
+  private void noteLostZeros(Field column, String text, Line line) {
+    // Two digits are more often a month or an hour.
+    if (observer != null
+        && text.length() > 2
+        && Shape.isCode(text)
+        && unpadded.add(column.name())) {
+      observer.note(
+          "warning: "
+              + place(line.number())
+              + ": column '"
+              + column.name()
+              + "' holds numbers, so "
+              + Spellings.quote(text)
+              + " and its like lose their leading zeros."
+              + TypeAdvice.of(column.name(), Type.STRING));
+    }
   }
 
   private CellReader reader(int column) {

@@ -81,7 +81,7 @@ enum Shape {
         || Spellings.isNonFinite(text);
   }
 
-  private static boolean isCode(String text) {
+  static boolean isCode(String text) {
     return text.length() > 1 && text.charAt(0) == '0' && Character.isDigit(text.charAt(1));
   }
 }

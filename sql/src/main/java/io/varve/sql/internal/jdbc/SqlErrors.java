@@ -12,10 +12,8 @@ import io.varve.error.UnsupportedFeatureException;
 import io.varve.error.VarveException;
 import io.varve.internal.text.Words;
 import io.varve.sql.internal.session.Outcome;
-import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
@@ -23,7 +21,6 @@ import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
 import java.sql.SQLWarning;
 import java.util.concurrent.CancellationException;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each failure the SQLState and the subclass by which frameworks decide what to do. */
