@@ -240,6 +240,7 @@ class DailyLoadTest {
     assertThat(shell.run("import", "z.v", shell.file("1.csv", "id\n1\n")).error(1))
         .contains("z.v is a view")
         .doesNotContain("--create");
+    assertThat(shell.run("scan", "z.v").error(1)).contains("It is a view");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.dhatim.fastexcel.Workbook;
@@ -91,6 +92,31 @@ class ImportFormatsTest {
         .contains("line 9, column 'id'");
     assertThat(shell.run("import", "a.t", file.toString(), "--sheet", "gone").error(1))
         .contains("'Orders', 'Other'");
+  }
+
+  @Test
+  void aFormulaLosesItsBinaryNoiseButNoDigitOfAWholeNumber() throws IOException {
+    Path file = shell.directory().resolve("a.xlsx");
+    try (OutputStream out = Files.newOutputStream(file);
+        Workbook book = new Workbook(out, "test", "1.0")) {
+      Worksheet sheet = book.newWorksheet("Sums");
+      sheet.value(0, 0, "micros");
+      sheet.value(0, 1, "share");
+      sheet.value(1, 0, 1704067200123456L);
+      sheet.value(1, 1, 0.1 + 0.2);
+    }
+    // The writer cannot give a formula a saved result.
+    Path computed = shell.directory().resolve("computed.xlsx");
+    try (ZipFile in = new ZipFile(file.toFile());
+        ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(computed))) {
+      for (ZipEntry part : in.stream().toList()) {
+        String xml = new String(in.getInputStream(part).readAllBytes(), StandardCharsets.UTF_8);
+        out.putNextEntry(new ZipEntry(part.getName()));
+        out.write(xml.replaceAll("<v>[\\d.]{9}", "<f>Z1</f>$0").getBytes(StandardCharsets.UTF_8));
+      }
+    }
+    shell.ok("import", "a.t", computed.toString(), "--create");
+    assertThat(shell.csv("a.t")).containsExactly("1704067200123456,0.3");
   }
 
   @Test

@@ -27,6 +27,9 @@ final class MissingTable {
       // Listing a server's tables takes a request for each namespace, and privileges.
       return "List the tables of " + name.namespace() + " to see.";
     }
+    if (store.views().filter(views -> views.exists(name)).isPresent()) {
+      return "It is a view, which only SQL can read.";
+    }
     List<String> tables = store.tables().stream().map(TableName::toString).toList();
     if (tables.isEmpty()) {
       return "It has no tables at all, so check the warehouse and the catalog's name.";

@@ -149,7 +149,7 @@ final class SheetRecords implements Records {
     if (meaning == Meaning.NUMBER || meaning == Meaning.CODE || stored.signum() < 0) {
       BigDecimal number =
           cell.getType() == CellType.FORMULA
-              ? stored.round(SHOWN)
+              ? withoutNoise(stored)
               : stored.scale() > 0 ? BigDecimal.valueOf(stored.doubleValue()) : stored;
       number = number.stripTrailingZeros();
       String text = Math.abs(number.scale()) > 38 ? number.toString() : number.toPlainString();
@@ -165,6 +165,12 @@ final class SheetRecords implements Records {
     return meaning == Meaning.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT)
         ? time.toLocalDate().toString()
         : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+  }
+
+  /** A whole number that a double holds exactly has no noise, however many its digits. */
+  private static BigDecimal withoutNoise(BigDecimal result) {
+    boolean exact = result.scale() <= 0 && Math.abs(result.doubleValue()) <= 0x1p53;
+    return exact ? result : result.round(SHOWN);
   }
 
   private Meaning meaning(Cell cell) {
