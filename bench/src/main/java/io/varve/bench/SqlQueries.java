@@ -43,7 +43,7 @@ final class SqlQueries implements Benchmark {
     Table table = bench.cache().varve(Line.table(bench));
     String files = files(table);
     try (SqlSession session = SqlSession.open(bench.cache().varve());
-        Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
+        Connection duckDb = duckDb()) {
       for (String key : keys()) {
         String query = key.equals("tpch_q1") ? Q1 : Q6;
         bench.compare(
@@ -56,6 +56,15 @@ final class SqlQueries implements Benchmark {
                 Goal.costAtMost(2)));
       }
     }
+  }
+
+  /** A DuckDB alone, which caches footers as Varve's does. */
+  static Connection duckDb() throws SQLException {
+    Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+    try (Statement setup = duckDb.createStatement()) {
+      setup.execute("SET GLOBAL parquet_metadata_cache = true");
+    }
+    return duckDb;
   }
 
   /** How DuckDB alone reads a table. */

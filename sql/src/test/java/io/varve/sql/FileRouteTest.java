@@ -60,7 +60,7 @@ class FileRouteTest extends RouteFixture {
   }
 
   @Test
-  @Tag("interop")
+  @Tag("long")
   void soDoTheFiltersAndAggregatesThatUseTheirStatistics() {
     compareFixtures(true);
   }
