@@ -1,23 +1,13 @@
 package io.varve.internal.mapping;
 
-import io.varve.internal.value.StoredValues;
 import io.varve.internal.vector.Cells;
 import io.varve.internal.vector.Column;
 import io.varve.schema.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Converts single Java values of any type, nested ones too. */
+/** Takes one of an app's values as a write would, in any form that its column accepts. */
 public final class JavaRows {
   private JavaRows() {}
-
-  /**
-   * The {@link StoredValues stored value}.
-   *
-   * @throws InvalidInputException naming the column, if it refuses the value
-   */
-  public static @Nullable Object toStored(Field field, @Nullable Object value) {
-    return toStored(field, value, Converters.NONE);
-  }
 
   static @Nullable Object toStored(Field field, @Nullable Object value, Converters converters) {
     return Cells.stored(field.type(), toColumn(field, value, converters), 0);

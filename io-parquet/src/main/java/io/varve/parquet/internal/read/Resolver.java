@@ -2,7 +2,7 @@ package io.varve.parquet.internal.read;
 
 import io.varve.error.DamagedFileException;
 import io.varve.error.UnsupportedFeatureException;
-import io.varve.internal.mapping.JavaRows;
+import io.varve.internal.value.NestedValues;
 import io.varve.internal.metadata.MetadataColumns;
 import io.varve.internal.metadata.NameMapping;
 import io.varve.internal.metadata.NameMapping.MappedField;
@@ -133,7 +133,7 @@ final class Resolver {
     if (field.type().kind() != Type.Kind.STRUCT) {
       return field.initialDefault() == null
           ? null
-          : JavaRows.toStored(field, field.initialDefault());
+          : NestedValues.toStored(field, field.initialDefault());
     }
     if (field.initialDefault() == null && !holdsConstant(field)) {
       return null;
