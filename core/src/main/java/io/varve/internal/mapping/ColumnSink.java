@@ -103,23 +103,23 @@ abstract class ColumnSink {
   }
 
   void addBoolean(boolean value) {
-    put(value);
+    add(value);
   }
 
   void addInt(int value) {
-    put(value);
+    add(value);
   }
 
   void addLong(long value) {
-    put(value);
+    add(value);
   }
 
   void addFloat(float value) {
-    put(value);
+    add(value);
   }
 
   void addDouble(double value) {
-    put(value);
+    add(value);
   }
 
   /** Adds what a row that leaves this field out should hold. */

@@ -69,14 +69,14 @@ final class Getters {
     return positions;
   }
 
-  Getter.Factory instances(String path, List<Field> fields, Class<?> type, int[] positions) {
-    ClassShape shape = ClassShape.of(type);
+  Getter.Factory instances(String path, List<Field> fields, JavaType type, int[] positions) {
+    ClassShape shape = ClassShape.of(type.raw());
     List<Getter.Factory> members = new ArrayList<>();
     for (Property property : shape.properties()) {
       int position = positions[members.size()];
       Field field =
           position < 0 ? Field.optional(property.column(), Type.UNKNOWN) : fields.get(position);
-      members.add(of(path, field, property.type()));
+      members.add(of(path, field, property.typeIn(type)));
     }
     return column -> {
       List<Column> columns = ((StructColumn) column).fields();
@@ -91,7 +91,7 @@ final class Getters {
 
   /** The converter with which a field is read as a class, if any. */
   @Nullable Converter<?> converter(Type type, JavaType wanted) {
-    return converters.forColumn(type).find(wanted.raw());
+    return converters.forColumn(type).find(wanted.boxed());
   }
 
   private Getter.@Nullable Factory converted(
@@ -110,12 +110,13 @@ final class Getters {
     };
   }
 
-  private Getter.@Nullable Factory struct(String path, List<Field> fields, Class<?> type) {
+  private Getter.@Nullable Factory struct(String path, List<Field> fields, JavaType wanted) {
+    Class<?> type = wanted.raw();
     if (!ClassProperties.hasProperties(type)) {
       return null;
     }
     ClassShape.of(type).requireBuildable(path);
-    return instances(path, fields, type, positions(path, fields, type));
+    return instances(path, fields, wanted, positions(path, fields, type));
   }
 
   private Getter.Factory of(String parent, Field field, JavaType wanted) {
@@ -129,7 +130,7 @@ final class Getters {
     Getter.Factory values =
         converter == null
             ? values(path, field.type(), wanted)
-            : converted(path, field.type(), converter, wanted.raw());
+            : converted(path, field.type(), converter, wanted.boxed());
     if (values == null) {
       throw new Misfit(
           path,
@@ -152,7 +153,7 @@ final class Getters {
     }
     return switch (type.kind()) {
       case UNKNOWN -> column -> Getter.always(row -> null);
-      case STRUCT -> struct(path, type.fields(), raw);
+      case STRUCT -> struct(path, type.fields(), wanted);
       case LIST -> lists(of(path, type.fields().get(0), wanted.argument(0)), raw);
       case MAP -> raw.isAssignableFrom(LinkedHashMap.class) ? maps(path, type, wanted) : null;
       default -> PrimitiveGetters.of(path, type, wanted.boxed());

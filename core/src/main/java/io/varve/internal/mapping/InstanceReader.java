@@ -35,7 +35,7 @@ public final class InstanceReader<T> {
     List<Field> fields = used.stream().map(available.fields()::get).toList();
     schema = Schema.withIds(available.id(), fields, Set.of());
     instances =
-        getters.instances("", fields, type, IntStream.of(positions).map(used::indexOf).toArray());
+        getters.instances("", fields, JavaType.of(type), IntStream.of(positions).map(used::indexOf).toArray());
   }
 
   /** Checks that each property can hold its column, or is ahead of the table. */
@@ -63,7 +63,7 @@ public final class InstanceReader<T> {
 
   /** The first field inside the class's columns for which a nested class has no property. */
   public Optional<Field> firstOmitted() {
-    return omitted(schema.fields(), type).findFirst();
+    return omitted(schema.fields(), JavaType.of(type)).findFirst();
   }
 
   private Stream<Field> omitted(Type stored, JavaType declared) {
@@ -81,20 +81,20 @@ public final class InstanceReader<T> {
           .flatMap(i -> omitted(fields.get(i).type(), declared.argument(i)));
     }
     return ClassProperties.hasProperties(declared.raw())
-        ? omitted(fields, declared.raw())
+        ? omitted(fields, declared)
         : Stream.empty();
   }
 
-  private Stream<Field> omitted(List<Field> fields, Class<?> declared) {
+  private Stream<Field> omitted(List<Field> fields, JavaType declared) {
     List<Integer> positions =
-        IntStream.of(getters.positions("", fields, declared)).boxed().toList();
-    List<Property> properties = ClassShape.of(declared).properties();
+        IntStream.of(getters.positions("", fields, declared.raw())).boxed().toList();
+    List<Property> properties = ClassShape.of(declared.raw()).properties();
     return IntStream.range(0, fields.size())
         .boxed()
         .flatMap(
             i ->
                 positions.contains(i)
-                    ? omitted(fields.get(i).type(), properties.get(positions.indexOf(i)).type())
+                    ? omitted(fields.get(i).type(), properties.get(positions.indexOf(i)).typeIn(declared))
                     : Stream.of(fields.get(i)));
   }
 

@@ -45,6 +45,11 @@ record JavaType(Class<?> raw, List<JavaType> arguments) {
 
   /** The type of a member of a class, which may bind the type variables of its superclasses. */
   static JavaType of(java.lang.reflect.Type type, Class<?> owner) {
+    return of(type, of(owner));
+  }
+
+  /** The same where the class's own type variables may have arguments. */
+  static JavaType of(java.lang.reflect.Type type, JavaType owner) {
     if (type instanceof ParameterizedType generic) {
       return new JavaType(
           (Class<?>) generic.getRawType(),
@@ -60,11 +65,14 @@ record JavaType(Class<?> raw, List<JavaType> arguments) {
     return type instanceof TypeVariable<?> variable ? bound(variable, owner) : of((Class<?>) type);
   }
 
-  private static JavaType bound(TypeVariable<?> variable, Class<?> owner) {
-    for (Class<?> level = owner; level != null; level = level.getSuperclass()) {
+  private static JavaType bound(TypeVariable<?> variable, JavaType owner) {
+    int index = List.of(variable.getGenericDeclaration().getTypeParameters()).indexOf(variable);
+    if (variable.getGenericDeclaration().equals(owner.raw)) {
+      return owner.argument(index);
+    }
+    for (Class<?> level = owner.raw; level != null; level = level.getSuperclass()) {
       if (level.getGenericSuperclass() instanceof ParameterizedType parent
           && parent.getRawType().equals(variable.getGenericDeclaration())) {
-        int index = List.of(variable.getGenericDeclaration().getTypeParameters()).indexOf(variable);
         java.lang.reflect.Type argument = parent.getActualTypeArguments()[index];
         return argument.equals(variable) ? ANY : of(argument, owner);
       }

@@ -11,6 +11,7 @@ import io.varve.schema.Field;
 import io.varve.schema.Type;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +24,22 @@ final class NumberSink extends ColumnSink {
   private final Layout layout;
   private long[] bits = NONE;
 
+  /** Whether a primitive may have a converter, and so cannot be taken as it is. */
+  private boolean convertsBoxes;
+
   NumberSink(Field field, String path) {
     super(field, path);
     kind = field.type().kind();
     layout = Layout.of(field.type());
+  }
+
+  @Override
+  void convertWith(Converters all) {
+    super.convertWith(all);
+    Converters fitting = all.forColumn(field.type());
+    convertsBoxes =
+        Stream.of(Boolean.class, Integer.class, Long.class, Float.class, Double.class)
+            .anyMatch(box -> fitting.find(box) != null);
   }
 
   @Override
@@ -47,46 +60,46 @@ final class NumberSink extends ColumnSink {
 
   @Override
   void addBoolean(boolean value) {
-    if (kind == Type.Kind.BOOLEAN) {
+    if (!convertsBoxes && kind == Type.Kind.BOOLEAN) {
       putBits(value ? 1 : 0);
     } else {
-      put(value);
+      add(value);
     }
   }
 
   @Override
   void addInt(int value) {
-    if (kind == Type.Kind.INT || kind == Type.Kind.LONG) {
+    if (!convertsBoxes && (kind == Type.Kind.INT || kind == Type.Kind.LONG)) {
       putBits(value);
     } else {
-      put(value);
+      add(value);
     }
   }
 
   @Override
   void addLong(long value) {
-    if (kind == Type.Kind.LONG) {
+    if (!convertsBoxes && kind == Type.Kind.LONG) {
       putBits(value);
     } else {
-      put(value);
+      add(value);
     }
   }
 
   @Override
   void addFloat(float value) {
-    if (kind == Type.Kind.FLOAT) {
+    if (!convertsBoxes && kind == Type.Kind.FLOAT) {
       putBits(Float.floatToRawIntBits(value));
     } else {
-      put(value);
+      add(value);
     }
   }
 
   @Override
   void addDouble(double value) {
-    if (kind == Type.Kind.DOUBLE) {
+    if (!convertsBoxes && kind == Type.Kind.DOUBLE) {
       putBits(Double.doubleToRawLongBits(value));
     } else {
-      put(value);
+      add(value);
     }
   }
 

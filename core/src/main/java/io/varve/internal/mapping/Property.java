@@ -3,6 +3,7 @@ package io.varve.internal.mapping;
 import io.varve.schema.Column;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.Objects;
 import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,12 @@ record Property(
     @Nullable Method setter,
     @Nullable Column annotation,
     boolean hidden) {
+
+  /** Its type in one use of its class, such as {@code Pair<Point, String>}. */
+  JavaType typeIn(JavaType owner) {
+    return JavaType.of(
+        field != null ? field.getGenericType() : Objects.requireNonNull(getter).getGenericReturnType(), owner);
+  }
 
   boolean isRenamed() {
     return annotation != null && !annotation.value().isEmpty();

@@ -82,7 +82,7 @@ public final class RowTypes {
       if (!ClassProperties.hasProperties(type)) {
         throw new Misfit("", "it is not a record, a bean or a like class of the app's own");
       }
-      return new RowTypes(new Converters(converters), true).properties("", type, List.of(), 1);
+      return new RowTypes(new Converters(converters), true).properties("", JavaType.of(type), List.of(), 1);
     } catch (Misfit e) {
       throw e.refusing("make a schema of " + type.getName());
     }
@@ -105,7 +105,7 @@ public final class RowTypes {
       return members("", samples, known, 0);
     }
     if (ClassProperties.hasProperties(row.getClass())) {
-      return properties("", row.getClass(), known, 1);
+      return properties("", JavaType.of(row.getClass()), known, 1);
     }
     if (isRow(row)) {
       return typeOf("", JavaType.ANY, row, Type.struct(known), 0).fields();
@@ -210,7 +210,7 @@ public final class RowTypes {
     List<Field> parts = known == null ? List.of() : known.fields();
     boolean struct = kind == null || kind == Type.Kind.STRUCT;
     if (struct && ClassProperties.hasProperties(type.raw())) {
-      return Type.struct(properties(path, type.raw(), parts, depth));
+      return Type.struct(properties(path, type, parts, depth));
     }
     if (struct && value instanceof Row row) {
       return Type.struct(members(path, row.toMap(), parts, depth));
@@ -232,11 +232,11 @@ public final class RowTypes {
     return null;
   }
 
-  private List<Field> properties(String path, Class<?> type, List<Field> known, int depth) {
+  private List<Field> properties(String path, JavaType type, List<Field> known, int depth) {
     FieldNames names = new FieldNames(path, known);
     boolean camelCase = known.stream().anyMatch(old -> !words(old.name()).equals(old.name()));
     List<Field> fields = new ArrayList<>();
-    for (Property property : ClassShape.of(type).properties()) {
+    for (Property property : ClassShape.of(type.raw()).properties()) {
       String name = property.column();
       Field old = at(known, names.find(name, true));
       String spelled =
@@ -246,7 +246,7 @@ public final class RowTypes {
       Column annotation = property.annotation();
       Field field;
       if (annotation == null || annotation.type().isEmpty()) {
-        field = field(path, spelled, property.type(), null, old, depth);
+        field = field(path, spelled, property.typeIn(type), null, old, depth);
       } else {
         field =
             old != null

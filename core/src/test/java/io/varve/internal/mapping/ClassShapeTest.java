@@ -190,6 +190,50 @@ class ClassShapeTest {
   }
 
   @Test
+  void aConverterForABoxAlsoConvertsItsPrimitive() {
+    record Sale(long cents, boolean paid, int tens) {}
+    Converter<Long> cents =
+        Converter.of(
+            Long.class,
+            Type.decimal(9, 2),
+            whole -> BigDecimal.valueOf(whole, 2),
+            amount -> amount.unscaledValue().longValueExact());
+    Converters converters =
+        CONVERTERS.after(
+            cents,
+            Converter.of(Boolean.class, Type.STRING, flag -> flag ? "Y" : "N", "Y"::equals),
+            Converter.of(Integer.class, Type.LONG, tens -> 10L * tens, n -> (int) (n / 10)));
+    Schema schema = Schema.parse("cents decimal(9, 2), paid string, tens long");
+    Sale sale = new Sale(1234, true, 3);
+
+    VectorBatch batch = RowBatches.of("shop.t", schema, List.of(sale).iterator(), converters).next();
+
+    assertThat(batch.rows().get(0).values()).containsExactly(new BigDecimal("12.34"), "Y", 30L);
+    assertThat(InstanceReader.of(Sale.class, schema, converters).read(batch)).containsExactly(sale);
+  }
+
+  @Test
+  void aGenericClassHoldsWhatItsTypeArgumentsSay() {
+    record Pair<A, B>(A first, List<B> rest) {}
+    record Point(int x) {}
+    record Plot(Pair<Point, URI> marks, Pair<Integer, Pair<Character, Point>> more) {}
+    Point point = new Point(1);
+    Plot plot =
+        new Plot(
+            new Pair<>(point, List.of(URI.create("urn:a"))),
+            new Pair<>(7, List.of(new Pair<>('c', List.of(point)))));
+    String columns =
+        "marks struct<first struct<x int not null>, rest list<string>>, more struct<first %s,"
+            + " rest list<struct<first string, rest list<struct<x int not null%s>>>>>";
+    Schema grown = Schema.parse(columns.formatted("long", ", y int"));
+
+    assertThat(read(Plot.class, grown, plot)).isEqualTo(plot);
+    assertThat(Schema.of(Plot.class, LINKS)).isEqualTo(Schema.parse(columns.formatted("int", "")));
+    assertThat(InstanceReader.strict(Plot.class, grown, CONVERTERS).firstOmitted())
+        .hasValueSatisfying(field -> assertThat(field.name()).isEqualTo("y"));
+  }
+
+  @Test
   void aPropertyAheadOfTheTableIsEmptyUnlessItCouldBeAMistake() {
     record Inner(int n, OptionalInt added) {}
     record Ahead(Inner inner, String note, List<String> tags, Object any) {}
