@@ -3,7 +3,13 @@ package io.varve.embedded.writer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.varve.TableDefinition;
 import io.varve.TableWriter;
+import io.varve.data.Variant;
+import io.varve.schema.Schema;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Map;
 import io.varve.WriterOptions;
 import io.varve.data.Row;
 import io.varve.error.FencedException;
@@ -52,6 +58,35 @@ class LogTest extends WriterFixture {
     table.writer(SINK.withLog(crashed)).close();
     table.writer(SINK.withLog(crashed)).close();
     assertThat(rows()).containsExactly("2 changed null");
+  }
+
+  @Test
+  void variantsAreReplayedAtAnyDepth() throws IOException {
+    Schema schema =
+        Schema.parse("id long not null, v variant, s struct<must variant not null>, l list<variant>");
+    catalog.dropTable("shop.orders");
+    table =
+        catalog.createTable(
+            "shop.orders", TableDefinition.of(schema.withIdentifierFields("id")).formatVersion(3));
+    Variant value = Variant.of(Map.of("day", LocalDate.of(2025, 4, 16), "ratio", 0.1));
+    Row empty = Row.of("id", 1L, "v", null, "s", null, "l", List.of());
+    Row full =
+        Row.of(
+            "id", 2L,
+            "v", Variant.NULL,
+            "s", Row.of("must", value),
+            "l", Arrays.asList(value, null, Variant.NULL));
+    TableWriter writer = logged("log");
+    writer.append(empty);
+    writer.append(full.with("v", value));
+    writer.upsert(full);
+    writer.append(full.with("id", 3L));
+    writer.delete(Row.of("id", 3)).join();
+    assertThat(table.scan().count()).isZero();
+
+    table.writer(SINK.withLog(crash("log"))).close();
+
+    assertThat(table.scan().toList()).containsExactlyInAnyOrder(empty, full);
   }
 
   @Test
