@@ -34,8 +34,7 @@ module io.varve {
   exports io.varve.internal.json to
       io.varve.rest;
   exports io.varve.internal.mapping to
-      io.varve.embedded,
-      io.varve.parquet;
+      io.varve.embedded;
   exports io.varve.internal.metadata to
       io.varve.catalog,
       io.varve.parquet,

@@ -35,7 +35,8 @@ public final class InstanceReader<T> {
     List<Field> fields = used.stream().map(available.fields()::get).toList();
     schema = Schema.withIds(available.id(), fields, Set.of());
     instances =
-        getters.instances("", fields, JavaType.of(type), IntStream.of(positions).map(used::indexOf).toArray());
+        getters.instances(
+            "", fields, JavaType.of(type), IntStream.of(positions).map(used::indexOf).toArray());
   }
 
   /** Checks that each property can hold its column, or is ahead of the table. */
@@ -94,7 +95,8 @@ public final class InstanceReader<T> {
         .flatMap(
             i ->
                 positions.contains(i)
-                    ? omitted(fields.get(i).type(), properties.get(positions.indexOf(i)).typeIn(declared))
+                    ? omitted(
+                        fields.get(i).type(), properties.get(positions.indexOf(i)).typeIn(declared))
                     : Stream.of(fields.get(i)));
   }
 

@@ -11,9 +11,9 @@ import io.varve.schema.Field;
 import io.varve.schema.Type;
 import java.math.BigDecimal;
 import java.util.Arrays;
-import java.util.stream.Stream;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the types that are held in a primitive array, as their bits. */

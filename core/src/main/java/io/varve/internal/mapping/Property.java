@@ -3,8 +3,8 @@ package io.varve.internal.mapping;
 import io.varve.schema.Column;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.util.Objects;
 import java.lang.reflect.Modifier;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,10 @@ record Property(
   /** Its type in one use of its class, such as {@code Pair<Point, String>}. */
   JavaType typeIn(JavaType owner) {
     return JavaType.of(
-        field != null ? field.getGenericType() : Objects.requireNonNull(getter).getGenericReturnType(), owner);
+        field != null
+            ? field.getGenericType()
+            : Objects.requireNonNull(getter).getGenericReturnType(),
+        owner);
   }
 
   boolean isRenamed() {

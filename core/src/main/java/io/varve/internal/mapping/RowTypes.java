@@ -82,7 +82,8 @@ public final class RowTypes {
       if (!ClassProperties.hasProperties(type)) {
         throw new Misfit("", "it is not a record, a bean or a like class of the app's own");
       }
-      return new RowTypes(new Converters(converters), true).properties("", JavaType.of(type), List.of(), 1);
+      return new RowTypes(new Converters(converters), true)
+          .properties("", JavaType.of(type), List.of(), 1);
     } catch (Misfit e) {
       throw e.refusing("make a schema of " + type.getName());
     }

@@ -206,7 +206,8 @@ class ClassShapeTest {
     Schema schema = Schema.parse("cents decimal(9, 2), paid string, tens long");
     Sale sale = new Sale(1234, true, 3);
 
-    VectorBatch batch = RowBatches.of("shop.t", schema, List.of(sale).iterator(), converters).next();
+    VectorBatch batch =
+        RowBatches.of("shop.t", schema, List.of(sale).iterator(), converters).next();
 
     assertThat(batch.rows().get(0).values()).containsExactly(new BigDecimal("12.34"), "Y", 30L);
     assertThat(InstanceReader.of(Sale.class, schema, converters).read(batch)).containsExactly(sale);

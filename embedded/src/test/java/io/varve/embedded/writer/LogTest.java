@@ -5,15 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.TableDefinition;
 import io.varve.TableWriter;
-import io.varve.data.Variant;
-import io.varve.schema.Schema;
-import java.time.LocalDate;
-import java.util.Arrays;
-import java.util.Map;
 import io.varve.WriterOptions;
 import io.varve.data.Row;
+import io.varve.data.Variant;
 import io.varve.error.FencedException;
 import io.varve.error.NotFoundException;
+import io.varve.schema.Schema;
 import io.varve.schema.Type;
 import java.io.IOException;
 import java.net.URI;
@@ -21,8 +18,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -63,7 +63,8 @@ class LogTest extends WriterFixture {
   @Test
   void variantsAreReplayedAtAnyDepth() throws IOException {
     Schema schema =
-        Schema.parse("id long not null, v variant, s struct<must variant not null>, l list<variant>");
+        Schema.parse(
+            "id long not null, v variant, s struct<must variant not null>, l list<variant>");
     catalog.dropTable("shop.orders");
     table =
         catalog.createTable(
@@ -72,10 +73,14 @@ class LogTest extends WriterFixture {
     Row empty = Row.of("id", 1L, "v", null, "s", null, "l", List.of());
     Row full =
         Row.of(
-            "id", 2L,
-            "v", Variant.NULL,
-            "s", Row.of("must", value),
-            "l", Arrays.asList(value, null, Variant.NULL));
+            "id",
+            2L,
+            "v",
+            Variant.NULL,
+            "s",
+            Row.of("must", value),
+            "l",
+            Arrays.asList(value, null, Variant.NULL));
     TableWriter writer = logged("log");
     writer.append(empty);
     writer.append(full.with("v", value));

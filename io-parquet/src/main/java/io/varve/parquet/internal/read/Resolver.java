@@ -2,11 +2,11 @@ package io.varve.parquet.internal.read;
 
 import io.varve.error.DamagedFileException;
 import io.varve.error.UnsupportedFeatureException;
-import io.varve.internal.value.NestedValues;
 import io.varve.internal.metadata.MetadataColumns;
 import io.varve.internal.metadata.NameMapping;
 import io.varve.internal.metadata.NameMapping.MappedField;
 import io.varve.internal.spi.FileFormat.ReadRequest;
+import io.varve.internal.value.NestedValues;
 import io.varve.internal.value.StoredValues;
 import io.varve.parquet.internal.file.Annotation;
 import io.varve.parquet.internal.file.FileField;

@@ -302,6 +302,7 @@ public final class Execution implements AutoCloseable {
 
   /** Runs a query, casting its columns by position. It ends the result of the one before. */
   public BatchSource run(SqlText query, List<Field> columns) {
+    typedVariants.noteBound(query);
     feeds.values().forEach(Feed::open);
     Prefix prefix = casts(withFiles() + "SELECT ", columns, " FROM (");
     try {
@@ -318,6 +319,7 @@ public final class Execution implements AutoCloseable {
 
   /** Keeps the rows of a query in a temporary table, for later queries on this connection. */
   public void store(String table, SqlText query) {
+    typedVariants.noteBound(query);
     feeds.values().forEach(Feed::open);
     Prefix prefix =
         Prefix.of("CREATE OR REPLACE TEMP TABLE " + Identifiers.quote(table) + " AS " + SELECT_ALL);

@@ -56,6 +56,7 @@ public final class SqlText {
   private final List<@Nullable Object> parameters = new ArrayList<>();
   private final Map<String, TableRef> tables = new LinkedHashMap<>();
   private final Map<String, Relation.Computed> computed = new LinkedHashMap<>();
+  private final List<Variant> variants = new ArrayList<>();
   private final Set<String> aliased = new HashSet<>();
   private final List<Token> tokens = new ArrayList<>();
   private final TreeMap<Integer, Integer> origins = new TreeMap<>();
@@ -140,6 +141,12 @@ public final class SqlText {
     if (expression.parameter() > 0
         && arguments.get(expression.parameter() - 1) instanceof ClockTime time) {
       appendValue(time.as(column));
+      return this;
+    }
+    if (expression.parameter() > 0
+        && DuckTypes.hasVariant(List.of(Field.optional("value", column)))) {
+      origins.put(text.length(), expression.start());
+      appendValue(arguments.get(expression.parameter() - 1), column);
       return this;
     }
     return append(expression);
@@ -256,6 +263,11 @@ public final class SqlText {
     return parameters;
   }
 
+  /** The variants among the parameters, which are bound as JSON. */
+  List<Variant> variants() {
+    return variants;
+  }
+
   @Override
   public String toString() {
     return text.toString();
@@ -349,19 +361,28 @@ public final class SqlText {
   }
 
   private void appendValue(@Nullable Object value) {
+    appendValue(value, Type.UNKNOWN);
+  }
+
+  private void appendValue(@Nullable Object value, Type column) {
     if (value instanceof Collection<?> elements) {
-      append("[");
+      // DuckDB's cast of a list of JSON would spell a null as NULL.
+      boolean asJson = column.equals(Type.VARIANT);
+      append(asJson ? " to_json([" : "[");
       elements.forEach(
           element -> {
-            appendValue(element);
+            appendPart(element, column, "element");
             append(",");
           });
-      append("]");
+      append(asJson ? "])" : "]");
       return;
     }
     if (value instanceof Row || value instanceof Map<?, ?>) {
-      appendEntries(value);
+      appendEntries(value, column);
       return;
+    }
+    if (value instanceof Variant variant) {
+      variants.add(variant);
     }
     hasClockText |= value instanceof ClockTime;
     // The driver would convert times through the JVM's zone and calendar, so they travel as text.
@@ -373,7 +394,28 @@ public final class SqlText {
         type == null ? placeholder : " CAST(" + placeholder + "AS " + DuckTypes.name(type) + ")");
   }
 
-  private void appendEntries(Object rowOrMap) {
+  /**
+   * DuckDB would force a list's or map's values into one type, and so make 7 of '007'. Those for a
+   * variant become JSON one by one.
+   */
+  private void appendPart(@Nullable Object value, Type whole, String name) {
+    boolean inVariant = whole.equals(Type.VARIANT);
+    Type part =
+        whole.fields().stream()
+            .filter(field -> field.name().equalsIgnoreCase(name))
+            .map(Field::type)
+            .findFirst()
+            .orElse(inVariant ? whole : Type.UNKNOWN);
+    if (part.equals(Type.VARIANT)) {
+      append(inVariant ? " to_json(" : " CAST(");
+      appendValue(value, part);
+      append(inVariant ? ")" : " AS json)");
+    } else {
+      appendValue(value, part);
+    }
+  }
+
+  private void appendEntries(Object rowOrMap, Type column) {
     Map<?, ?> entries = rowOrMap instanceof Row row ? row.toMap() : (Map<?, ?>) rowOrMap;
     String separator = "";
     append(rowOrMap instanceof Row ? " {" : " MAP {");
@@ -385,7 +427,8 @@ public final class SqlText {
         appendValue(entry.getKey());
       }
       append(": ");
-      appendValue(entry.getValue());
+      boolean named = rowOrMap instanceof Row || column.kind() == Type.Kind.STRUCT;
+      appendPart(entry.getValue(), column, named ? String.valueOf(entry.getKey()) : "value");
       separator = ", ";
     }
     append("} ");

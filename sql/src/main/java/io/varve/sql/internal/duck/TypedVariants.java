@@ -29,13 +29,20 @@ final class TypedVariants {
     }
   }
 
+  /** Sees the parameters of a query that is about to run. */
+  void noteBound(SqlText query) {
+    if (!supplied && query.variants().stream().anyMatch(variant -> !isJson(variant.toJava()))) {
+      supplied = true;
+    }
+  }
+
   void requireNoneLost(VectorBatch result, SqlText query) {
     for (Field field : result.schema().fields()) {
       if (supplied && DuckTypes.hasVariant(List.of(field))) {
         throw new UnsupportedFeatureException(
             query.cannotHold(field.name())
                 + "The statement reads a variant that holds a date, time, UUID, binary or NaN,"
-                + " which SQL would turn into a string. Use the Java API, or a Parquet export and"
+                + " which SQL would turn into a string. Use the Java API, or varve export (Parquet) and"
                 + " import, which keep them.");
       }
     }

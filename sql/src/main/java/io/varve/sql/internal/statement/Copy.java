@@ -144,7 +144,9 @@ final class Copy {
     List<String> notes = new ArrayList<>();
     try {
       Path path = CopyTargets.checked(call.catalog(), file, name, overwrite);
-      try (Rows rows = call.query(query, UnaryOperator.identity())) {
+      // Parquet could hold what SQL loses of a variant, so it is held to a table's rules.
+      SqlText text = chosen == Format.PARQUET ? query.into(name) : query;
+      try (Rows rows = call.query(text, UnaryOperator.identity())) {
         Stream<Batch> batches = rows.stream().peek(batch -> count.addAndGet(batch.size()));
         if (chosen == Format.PARQUET) {
           OutputFiles.writeParquet(path, rows.schema(), batches);

@@ -107,7 +107,7 @@ record ValuesList(Source source, List<ValuesRow> rows) {
   private static void check(Call call, SqlText uncast, Conversions statement, List<Cell> cells) {
     String separator = "VALUES ((";
     for (Cell cell : cells) {
-      uncast.append(separator).append(cell.value());
+      uncast.append(separator).appendFor(cell.value(), cell.column().type());
       separator = "), (";
     }
     Conversions conversions = statement.of(uncast);
