@@ -60,8 +60,9 @@ class ConversionTest extends SqlFixture {
     refuses("ts", "2024-01-31 23:30:00-05:00", "01/02/24 10:00:00");
     refuses("ns", "2024-01-31 23:30:00-05:00");
     refuses("tz", "01/02/24 10:00:00+00");
-    refuses("l", "1e-1", "1_0.5");
-    refuses("n", "1.005");
+    refuses("l", "1e-1", "1_0.5", " - ", "+ ", "1e ");
+    refuses("n", "1.005", "- ", "0e- ");
+    refuses("d", "+-1", "+-.1", "+-1.");
     refuses("f", "1e40");
     refuses("d", "1e400", "1e-400");
     assertRefused(next("p", "'{a: 1.5}'"), "p.a", "1.5");
@@ -90,6 +91,17 @@ class ConversionTest extends SqlFixture {
     assertThat(
             run("UPDATE a.t SET l = 10.75::BIGINT, n = 0.1e0, f = 0.3e0, d = 7, day = now()::DATE"))
         .hasSize(1);
+  }
+
+  @Test
+  void numbersInOtherBasesAndWordsAreTaken() {
+    run(
+        """
+        INSERT OVERWRITE a.t (l, d) SELECT * FROM (VALUES ('0x1F', '-Infinity'), ('0b11', 'nan'));
+        INSERT INTO a.t (l, d) SELECT 'null'::JSON, 'inf'
+        """);
+    assertThat(query("SELECT l, d FROM a.t ORDER BY l"))
+        .containsExactly("3 NaN", "31 -Infinity", "null Infinity");
   }
 
   @Test

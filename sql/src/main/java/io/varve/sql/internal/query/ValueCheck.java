@@ -40,6 +40,12 @@ final class ValueCheck {
   private static final Pattern PAST_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
   private static final Pattern PAST_NANOS = Pattern.compile("\\.\\d{9}0*[1-9]");
 
+
+  /** The last three words are JSON's, and the cast refuses them in any other text. */
+  private static final Pattern OTHER_NUMBER =
+      Pattern.compile(
+          "0x[\\da-f_]+|0b[01_]+|[-+]?(?:nan|inf|infinity)|null|true|false", Pattern.CASE_INSENSITIVE);
+
   private static final int FLOAT_DIGITS = 6;
   private static final int DOUBLE_DIGITS = 15;
   private static final long EXACT_IN_DOUBLE = 1L << 53;
@@ -104,7 +110,7 @@ final class ValueCheck {
           "Write it like 2026-10-20 22:31:08, with no offset, or read it with strptime. A cast to TIMESTAMPTZ converts an offset to UTC.";
       case TIMESTAMPTZ, TIMESTAMPTZ_NS ->
           "Write it like 2026-10-20 22:31:08+00:00, or read it with strptime.";
-      default -> "If it is to be rounded, CAST it.";
+      default -> "Write a plain number, and CAST it if it is to be rounded.";
     };
   }
 
@@ -134,9 +140,9 @@ final class ValueCheck {
     BigDecimal number;
     try {
       number = new BigDecimal(text.replace("_", ""));
-    } catch (NumberFormatException hexOrWord) {
-      // DuckDB reads 0x10, NaN and inf exactly, and refuses the rest but for a vast exponent.
-      return text.matches("[-+]?[\\d._]+[eE][-+]?\\d+") ? Verdict.MISREAD : Verdict.KEPT;
+    } catch (NumberFormatException notDecimal) {
+      // Of the rest, DuckDB would take some: a spreadsheet's " - " is 0 to it, and "1e " is 1.
+      return OTHER_NUMBER.matcher(text).matches() ? Verdict.KEPT : Verdict.MISREAD;
     }
     if (fits(number, column)) {
       return Verdict.KEPT;
