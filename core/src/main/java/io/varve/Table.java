@@ -57,6 +57,14 @@ public interface Table extends Transaction {
   @Override
   List<String> partitionFields();
 
+  /**
+   * The {@link #partitionFields} as {@link TableDefinition#partitionBy} needs them to give the same
+   * names: one whose name is not the usual one is written like {@code day(ts) as sold_on}.
+   */
+  default List<String> namedPartitionFields() {
+    return partitionFields();
+  }
+
   /** The fields by which new files are sorted. */
   List<String> sortFields();
 

@@ -104,6 +104,24 @@ class ShowCreateTest extends SqlFixture {
   }
 
   @Test
+  void partitionFieldsKeepTheirNames() {
+    run(
+        """
+        CREATE TABLE a.t (id INT, ts TIMESTAMP, town STRING)
+          PARTITIONED BY (day(ts) AS "the day", bucket(4, id), bucket(8, id), town);
+        ALTER TABLE a.t RENAME COLUMN town TO city;
+        CREATE TABLE a.u LIKE a.t
+        """);
+    run(query("SHOW CREATE TABLE a.t").get(0).replace("a.t", "a.v"));
+    for (String table : List.of("a.t", "a.u", "a.v")) {
+      Type partition = catalog.table(table).inspect("files").schema().field("partition").type();
+      assertThat(partition.fields())
+          .extracting(Field::name)
+          .containsExactly("the day", "id_bucket", "id_bucket_8", "town");
+    }
+  }
+
+  @Test
   void anyTableComesBackTheSame() {
     for (int round = 0; round < 40; round++) {
       String name = Identifiers.tableName("my ns." + round, pick(AWKWARD));

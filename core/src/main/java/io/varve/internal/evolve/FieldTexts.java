@@ -4,6 +4,8 @@ import io.varve.internal.metadata.SortOrder;
 import io.varve.internal.metadata.TableMetadata;
 import io.varve.internal.text.Cursor;
 import io.varve.schema.Schema;
+import io.varve.internal.text.Identifiers;
+import io.varve.internal.transform.Transform;
 import java.util.List;
 
 /** Partition and sort fields as users write them. */
@@ -15,6 +17,24 @@ public final class FieldTexts {
     return metadata.spec().fields().stream()
         .filter(field -> !PartitionEdits.isVoid(field))
         .map(field -> Term.format(metadata.schema(), field.sourceId(), field.transform()))
+        .toList();
+  }
+
+  /** Likewise, with each unusual name that no column has, since a new table may not take those. */
+  public static List<String> namedPartitionFields(TableMetadata metadata) {
+    Schema schema = metadata.schema();
+    List<String> columns =
+        schema.allFields().stream().map(field -> SchemaTree.dottedName(schema, field.id())).toList();
+    return new PartitionEdits(metadata).active().stream()
+        .map(
+            field -> {
+              String usual =
+                  PartitionEdits.usualName(schema, field.sourceId(), Transform.parse(field.transform()));
+              return Term.format(schema, field.sourceId(), field.transform())
+                  + (field.name().equals(usual) || columns.contains(field.name())
+                      ? ""
+                      : " as " + Identifiers.token(field.name()));
+            })
         .toList();
   }
 

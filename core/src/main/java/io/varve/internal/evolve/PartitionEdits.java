@@ -148,18 +148,22 @@ final class PartitionEdits {
         spec -> new PartitionSpec(spec.id(), spec.fields().stream().map(settle).toList()));
   }
 
+  /** The name that a field gets if it is given none, and this one is free. */
+  static String usualName(Schema schema, int sourceId, Transform transform) {
+    String column = SchemaTree.dottedName(schema, sourceId);
+    return switch (transform.kind()) {
+      case IDENTITY -> column;
+      case TRUNCATE -> column + "_trunc";
+      default -> column + "_" + transform.kind().name().toLowerCase(Locale.ROOT);
+    };
+  }
+
   private String nameFor(Term term, int id, Schema schema) {
-    String column = SchemaTree.dottedName(schema, term.source().id());
     Transform transform = term.transform();
+    String name = usualName(schema, term.source().id(), transform);
     if (transform.kind() == Transform.Kind.IDENTITY) {
-      return column;
+      return name;
     }
-    String name =
-        column
-            + "_"
-            + (transform.kind() == Transform.Kind.TRUNCATE
-                ? "trunc"
-                : transform.kind().name().toLowerCase(Locale.ROOT));
     while (!isFree(name, term, id, schema)) {
       name += "_" + (transform.parameter() > 0 ? transform.parameter() : id);
     }

@@ -108,6 +108,12 @@ public abstract class TableView extends TableEditor implements Table {
   }
 
   @Override
+  public List<String> namedPartitionFields() {
+    requirePresent("partitioning");
+    return FieldTexts.namedPartitionFields(state().metadata());
+  }
+
+  @Override
   public List<String> sortFields() {
     requirePresent("sort order");
     return FieldTexts.sortFields(state().metadata());

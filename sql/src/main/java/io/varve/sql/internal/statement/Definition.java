@@ -69,7 +69,7 @@ final class Definition {
                     || PathKeys.ALL.contains(key));
     TableDefinition definition =
         TableDefinition.of(table.schema())
-            .partitionBy(table.partitionFields().toArray(String[]::new))
+            .partitionBy(table.namedPartitionFields().toArray(String[]::new))
             .sortBy(table.sortFields().toArray(String[]::new));
     return with(definition, properties).formatVersion(table.formatVersion());
   }
