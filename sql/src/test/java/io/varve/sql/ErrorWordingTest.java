@@ -20,6 +20,9 @@ class ErrorWordingTest extends SqlFixture {
             "UPDATE a.t SET id = s | Could not convert string",
             "UPDATE a.t SET id = 1 WHERE t + 1 > 0 | STRUCT(id INTEGER, s VARCHAR, z INTEGER)",
             "UPDATE a.t SET id = 1 RETURNING id | table_changes",
+            "WITH s(id) AS (SELECT 1), u AS (FROM s) INSERT INTO a.t (id) FROM u | WITH before INSERT",
+            "WITH s AS (SELECT 1 id) MERGE INTO a.t USING s ON true WHEN MATCHED THEN DELETE | WITH before MERGE",
+            "WITH s AS (SELECT 1) SELECT (nope) AS delete FROM s | nope",
             "DELETE FROM a.t WHERE COLUMNS('zz') = 1 | No matching columns",
             "MERGE INTO a.t USING a.t u ON t.id = u.id WHEN MATCHED THEN UPDATE SET id = max(u.id) | an aggregate")) {
       String[] parts = line.split(" \\| ", -1);

@@ -47,6 +47,36 @@ class TableChangesTest extends SqlFixture {
   }
 
   @Test
+  void aTimeThatNoCommitPrecedesGivesThemAllUnlessSomeExpired() {
+    List<String> all = query(CHANGES + "('a.t', 0) ORDER BY ALL");
+    assertThat(all).hasSize(6);
+    String since = CHANGES + "('a.t', ?) ORDER BY ALL";
+    assertThat(query(since, "2020-01-01")).isEqualTo(all);
+    assertThat(query(since, table.snapshots().get(0).committedAt())).isEqualTo(all);
+
+    run("CREATE TABLE a.fresh (id INT)");
+    assertThat(query("FROM table_changes('a.fresh', '2020-01-01')")).isEmpty();
+    table.createTag("first", At.version(0));
+    run("ALTER TABLE a.t EXECUTE expire_snapshots('0s', force => true)");
+    for (Object first : List.of("2020-01-01", 0)) {
+      assertThatThrownBy(() -> query(since, first)).hasMessageContaining("Start at version 3");
+    }
+    assertThat(query(since, 3)).containsExactly("3 insert 3 c");
+    table.dropTag("first");
+    run("ALTER TABLE a.t EXECUTE expire_snapshots('0s', force => true)");
+    assertThatThrownBy(() -> query(since, "2020-01-01")).hasMessageContaining("a.t");
+  }
+
+  @Test
+  void showBeforeAQueryIsDuckDbsAndBeforeADotIsANamespace() {
+    assertThat(query("SELECT column_name FROM (SHOW SELECT 1 AS a)")).containsExactly("a");
+    assertThat(query("WITH c AS (SELECT 1 AS a) SELECT column_name FROM (SHOW FROM c)"))
+        .containsExactly("a");
+    run("CREATE TABLE show.u AS SELECT 3 AS id");
+    assertThat(query("SELECT s FROM (show.u JOIN a.t USING (id))")).containsExactly("c");
+  }
+
+  @Test
   void changesJoinWithThemselvesAndWithTheHistory() {
     assertThat(
             query(

@@ -27,6 +27,13 @@ import org.junit.jupiter.api.Test;
 /** Keys, sort orders, comments, defaults, refs and procedures, checked through the Java API. */
 class TableClausesTest extends SqlFixture {
   @Test
+  void truncateTakesIfExists() {
+    assertThat(run("TRUNCATE TABLE IF EXISTS a.t")).containsExactly("there is no table a.t");
+    run("CREATE TABLE a.t AS SELECT 1 AS id; TRUNCATE IF EXISTS a.t");
+    assertThat(stored("a.t")).isEmpty();
+  }
+
+  @Test
   void aPrimaryKeyIsTheIdentifierFields() {
     run(
         """

@@ -3,9 +3,9 @@ package io.varve.internal.evolve;
 import io.varve.internal.metadata.SortOrder;
 import io.varve.internal.metadata.TableMetadata;
 import io.varve.internal.text.Cursor;
-import io.varve.schema.Schema;
 import io.varve.internal.text.Identifiers;
 import io.varve.internal.transform.Transform;
+import io.varve.schema.Schema;
 import java.util.List;
 
 /** Partition and sort fields as users write them. */
@@ -24,18 +24,22 @@ public final class FieldTexts {
   public static List<String> namedPartitionFields(TableMetadata metadata) {
     Schema schema = metadata.schema();
     List<String> columns =
-        schema.allFields().stream().map(field -> SchemaTree.dottedName(schema, field.id())).toList();
-    return new PartitionEdits(metadata).active().stream()
-        .map(
-            field -> {
-              String usual =
-                  PartitionEdits.usualName(schema, field.sourceId(), Transform.parse(field.transform()));
-              return Term.format(schema, field.sourceId(), field.transform())
-                  + (field.name().equals(usual) || columns.contains(field.name())
-                      ? ""
-                      : " as " + Identifiers.token(field.name()));
-            })
-        .toList();
+        schema.allFields().stream()
+            .map(field -> SchemaTree.dottedName(schema, field.id()))
+            .toList();
+    return new PartitionEdits(metadata)
+        .active().stream()
+            .map(
+                field -> {
+                  String usual =
+                      PartitionEdits.usualName(
+                          schema, field.sourceId(), Transform.parse(field.transform()));
+                  return Term.format(schema, field.sourceId(), field.transform())
+                      + (field.name().equals(usual) || columns.contains(field.name())
+                          ? ""
+                          : " as " + Identifiers.token(field.name()));
+                })
+            .toList();
   }
 
   /** The default order. Nulls are first when ascending and last when descending, unless said. */

@@ -40,11 +40,11 @@ final class ValueCheck {
   private static final Pattern PAST_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
   private static final Pattern PAST_NANOS = Pattern.compile("\\.\\d{9}0*[1-9]");
 
-
   /** The last three words are JSON's, and the cast refuses them in any other text. */
   private static final Pattern OTHER_NUMBER =
       Pattern.compile(
-          "0x[\\da-f_]+|0b[01_]+|[-+]?(?:nan|inf|infinity)|null|true|false", Pattern.CASE_INSENSITIVE);
+          "0x[\\da-f_]+|0b[01_]+|[-+]?(?:nan|inf|infinity)|null|true|false",
+          Pattern.CASE_INSENSITIVE);
 
   private static final int FLOAT_DIGITS = 6;
   private static final int DOUBLE_DIGITS = 15;

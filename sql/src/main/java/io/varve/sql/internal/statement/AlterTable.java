@@ -28,8 +28,13 @@ final class AlterTable {
     boolean ifExists = cursor.accept("IF", "EXISTS");
     List<String> table = Statements.tableName(cursor);
     Action change = new AlterTable(cursor, table).change();
+    return ifExists ? ifExists(table, change) : change;
+  }
+
+  /** Runs a change only if there is such a table. */
+  static Action ifExists(List<String> table, Action change) {
     return call ->
-        ifExists && call.find(table).isEmpty()
+        call.find(table).isEmpty()
             ? Outcome.saying("there is no table " + call.tableName(table))
             : change.run(call);
   }

@@ -3,6 +3,7 @@ package io.varve.sql.internal.statement;
 import io.varve.error.InvalidInputException;
 import io.varve.internal.text.Cursor;
 import java.util.List;
+import java.util.Set;
 
 /** The statements and clauses of other databases that Varve lacks, and what to use instead. */
 final class Refusals {
@@ -126,6 +127,9 @@ final class Refusals {
   /** Throws if such a statement starts here. */
   static void statement(Cursor cursor) {
     STATEMENTS.forEach(refusal -> refusal.check(cursor));
+    if (cursor.at("WITH")) {
+      writeAfterWith(cursor);
+    }
     if (cursor.at("INSERT")) {
       int start = cursor.position();
       for (; !cursor.atEnd(); cursor.next()) {
@@ -137,6 +141,25 @@ final class Refusals {
       }
       cursor.rewind(start);
     }
+  }
+
+  private static void writeAfterWith(Cursor cursor) {
+    int start = cursor.position();
+    for (int depth = 0; !cursor.atEnd(); cursor.next()) {
+      if (depth == 0 && cursor.peek(-1).is(")")) {
+        if (cursor.peek().isAny(Set.of("insert", "update", "delete", "merge"))) {
+          throw error(
+              cursor,
+              "WITH before " + cursor.peek().text(),
+              "Put it in the query, as in INSERT INTO t WITH ... SELECT or USING (WITH ... SELECT ...) s.");
+        }
+        if (!cursor.peek().isAny(Set.of(",", "as"))) {
+          break;
+        }
+      }
+      depth += cursor.at("(") ? 1 : cursor.at(")") ? -1 : 0;
+    }
+    cursor.rewind(start);
   }
 
   /** Throws if such a clause starts here. Call it where none of Varve's own does. */

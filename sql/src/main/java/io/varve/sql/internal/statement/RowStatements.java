@@ -54,7 +54,9 @@ final class RowStatements {
     if (cursor.peek(1).isName()) {
       cursor.accept("TABLE");
     }
-    return deleteAll(Statements.tableName(cursor));
+    boolean ifExists = cursor.accept("IF", "EXISTS");
+    List<String> table = Statements.tableName(cursor);
+    return ifExists ? AlterTable.ifExists(table, deleteAll(table)) : deleteAll(table);
   }
 
   static Action merge(Cursor cursor) {

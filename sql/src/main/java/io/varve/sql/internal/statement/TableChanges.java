@@ -77,7 +77,14 @@ final class TableChanges {
       if (to instanceof At.Time end && end.instant().isBefore(time.instant())) {
         throw first.error("the first time is after the last");
       }
-      return At.time(time.instant().minusNanos(1));
+      List<Snapshot> history = table.snapshots();
+      if (history.isEmpty()) {
+        return to;
+      }
+      Snapshot oldest = history.get(0);
+      return oldest.parentId() == null && !oldest.committedAt().isBefore(time.instant())
+          ? before(oldest, first, table, to)
+          : At.time(time.instant().minusNanos(1));
     }
     if (at instanceof At.Named) {
       return at;
@@ -85,6 +92,23 @@ final class TableChanges {
     Snapshot commit = Points.snapshot(first, table, call.parameters());
     if (table.scan(to).snapshot().filter(end -> isBefore(end, commit)).isPresent()) {
       throw first.error("the first version is after the last");
+    }
+    return before(commit, first, table, to);
+  }
+
+  /** A tag can keep a commit while later ones expire, whose changes would pass for the next's. */
+  private static At before(Snapshot commit, Value first, Table table, At to) {
+    Map<Long, Snapshot> kept = new HashMap<>();
+    table.snapshots().forEach(snapshot -> kept.put(snapshot.id(), snapshot));
+    Snapshot step = table.scan(to).snapshot().orElse(commit);
+    while (isBefore(commit, step) && step.parentId() != null) {
+      Snapshot parent = kept.remove(step.parentId());
+      if (parent == null) {
+        throw first.error(
+            "some commits since then have expired. Start at "
+                + (step.version() == null ? "snapshot " + step.id() : "version " + step.version()));
+      }
+      step = parent;
     }
     return At.before(commit.id());
   }

@@ -260,7 +260,8 @@ public final class QueryParser {
     if (!cursor.at("(")) {
       return cursor.peek().isAny(OWN_FUNCTIONS) && cursor.peek(1).is("(");
     }
-    return cursor.at("(", "SHOW")
+    // Before a query SHOW is DuckDB's, and before a dot it is a namespace.
+    return (cursor.at("(", "SHOW") && cursor.peek(2).isName() && !isKeyword(cursor.peek(2)))
         || ((cursor.at("(", "DESCRIBE") || cursor.at("(", "DESC"))
             && cursor.peek(2).isAny(OWN_DESCRIPTIONS)
             && cursor.peek(3).isName());
