@@ -1,5 +1,5 @@
 /** SQL statements on a catalog, with DuckDB executing queries. */
-@SuppressWarnings("requires-automatic")
+@SuppressWarnings({"module", "requires-automatic"})
 module io.varve.sql {
   requires transitive io.varve;
   requires transitive java.sql;
