@@ -69,10 +69,7 @@ final class SqlQueries implements Benchmark {
 
   /** How DuckDB alone reads a table. */
   static String files(Table table) {
-    return table.inspect("files").toList().stream()
-        .map(file -> Locations.path(requireNonNull(file.get("file_path", String.class))))
-        .map(path -> "'" + path.toString().replace("'", "''") + "'")
-        .collect(Collectors.joining(", ", "read_parquet([", "])"));
+    return BareFiles.read(BareFiles.files(table));
   }
 
   static long checksum(SqlSession session, String query) {

@@ -1,5 +1,8 @@
 package io.varve.bench;
 
+import static io.varve.bench.BareFiles.quoted;
+import static io.varve.bench.BareFiles.read;
+import static io.varve.bench.BareFiles.files;
 import static io.varve.filter.Filter.col;
 import static java.util.Objects.requireNonNull;
 
@@ -248,21 +251,5 @@ final class WebEvents implements Benchmark {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private static List<Path> files(Table table) {
-    return table.inspect("files").toList().stream()
-        .map(file -> Locations.path(requireNonNull(file.get("file_path", String.class))))
-        .toList();
-  }
-
-  private static String read(List<Path> files) {
-    return files.stream()
-        .map(WebEvents::quoted)
-        .collect(Collectors.joining(", ", "read_parquet([", "])"));
-  }
-
-  private static String quoted(Path path) {
-    return "'" + path.toString().replace("'", "''") + "'";
   }
 }
