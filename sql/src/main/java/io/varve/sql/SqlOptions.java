@@ -77,7 +77,8 @@ public final class SqlOptions {
 
   /**
    * The memory that the session's DuckDB may use, outside the JVM's heap, before it spills. The
-   * default is the size of the heap, and at least 256 MiB.
+   * default is the size of the heap, and at least 256 MiB. A session has two DuckDBs, so results
+   * that are open at the same time may together take twice this, and twice the spill limit.
    */
   public SqlOptions withMemoryLimit(long bytes) {
     require("memory limit", bytes, LEAST_MEMORY_BYTES, " bytes");

@@ -317,6 +317,33 @@ class FileRouteTest extends RouteFixture {
     assertThat(readsFiles(Route.FILES, "FROM a.t")).isFalse();
   }
 
+  /** DuckDB looks for a binary value in a filter by the text that it would print for it. */
+  @Test
+  void bytesWithABloomFilterAreFound() {
+    run(
+        """
+        CREATE TABLE a.t (b BINARY, f fixed[2]) TBLPROPERTIES (
+          'write.parquet.bloom-filter-enabled.column.b' = 'true',
+          'write.parquet.bloom-filter-enabled.column.f' = 'true');
+        INSERT INTO a.t SELECT unhex('ff0' || range), unhex('ff0' || range) FROM range(9)
+        """);
+    for (String column : List.of("b", "f")) {
+      String sql = "SELECT hex(@) FROM a.t WHERE @ = unhex('ff04')".replace("@", column);
+      assertThat(spell(by(Route.FILES, sql))).as(sql).containsExactly("FF04");
+    }
+  }
+
+  @Test
+  void aColumnThatNoFileHasKeepsItsType() {
+    run(
+        """
+        CREATE TABLE a.t (id INT) TBLPROPERTIES ('format-version' = '3'); INSERT INTO a.t VALUES (1);
+        ALTER TABLE a.t ADD COLUMN v VARIANT; ALTER TABLE a.t ADD COLUMN u unknown
+        """);
+    assertRoutesAgree("SELECT coalesce(v, '{\"k\": 1}') FROM a.t");
+    assertRoutesAgree("SELECT typeof(u) FROM a.t");
+  }
+
   private Path uncompressed() {
     run(
         """
@@ -366,12 +393,14 @@ class FileRouteTest extends RouteFixture {
   }
 
   @Test
-  void aResultStaysOpenWhileAnotherTableComesIntoReach() {
+  void anOpenResultStartsNoThirdDuckDb() {
     run("CREATE TABLE a.t AS FROM range(300000); CREATE TABLE a.u AS SELECT 1 AS id");
     session.engine().take(Route.FILES);
     try (SqlResult first = session.execute("FROM a.t")) {
-      assertThat(readsFiles(Route.FILES, "FROM a.u")).isTrue();
+      assertThat(readsFiles(Route.FILES, "FROM a.u")).isFalse();
+      assertThat(readsFiles(Route.FILES, "FROM a.t WHERE range = 1")).isTrue();
       assertThat(first.batches().mapToLong(batch -> batch.size()).sum()).isEqualTo(300_000);
     }
+    assertThat(readsFiles(Route.FILES, "FROM a.u")).isTrue();
   }
 }

@@ -124,7 +124,9 @@ final class ChunkCheck {
   boolean passes() {
     ColumnMetaData meta = chunk.metadata();
     // The two zeros are equal, as are all NaNs, but their hashes are not.
-    boolean soundFilter = bloom != null && !missesValue && !Ranges.isFloating(type);
+    // And DuckDB looks for bytes by the hash of the escaped text that it would print for them.
+    boolean bytes = type.kind() == Type.Kind.BINARY || type.kind() == Type.Kind.FIXED;
+    boolean soundFilter = bloom != null && !missesValue && !Ranges.isFloating(type) && !bytes;
     return COMMON_CODECS.contains(meta.codec)
         && (meta.dictionary_page_offset == 0 || meta.dictionary_page_offset == chunk.start())
         && (soundFilter || !meta.isSetBloom_filter_offset())

@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,6 +23,7 @@ final class Databases implements AutoCloseable {
   private final boolean fileAccess;
   private final Resources resources;
   private final Set<Path> reached = new HashSet<>();
+  private final List<DuckDBConnection> readers = new ArrayList<>();
   private @Nullable DuckDBConnection confined;
   private @Nullable DuckDBConnection reading;
 
@@ -40,9 +43,18 @@ final class Databases implements AutoCloseable {
     return reached.containsAll(directories);
   }
 
-  DuckDBConnection connectReaching(Set<Path> directories) throws SQLException {
+  /** Null if that would take a third DuckDB, with yet another share of memory. */
+  @Nullable DuckDBConnection connectReaching(Set<Path> directories) throws SQLException {
+    for (DuckDBConnection reader : List.copyOf(readers)) {
+      if (reader.isClosed()) {
+        readers.remove(reader);
+      }
+    }
     if (reading == null || !reaches(directories)) {
-      // A running DuckDB's list cannot grow. The old one lasts until its last query ends.
+      // A running DuckDB's list cannot grow, and it lasts until its last query ends.
+      if (!readers.isEmpty()) {
+        return null;
+      }
       Set<Path> wider = new HashSet<>(reached);
       wider.addAll(directories);
       DuckDBConnection old = reading;
@@ -52,7 +64,9 @@ final class Databases implements AutoCloseable {
         reached.addAll(wider);
       }
     }
-    return duplicate(reading);
+    DuckDBConnection reader = duplicate(reading);
+    readers.add(reader);
+    return reader;
   }
 
   @Override

@@ -142,12 +142,16 @@ public final class Execution implements AutoCloseable {
 
   /**
    * Starts over, without views, in the DuckDB that can open the files under these directories. No
-   * text of the user's may run there unless it is known to name no file.
+   * text of the user's may run there unless it is known to name no file. It stays where it is
+   * if another open result keeps that DuckDB from reaching them.
    */
   public void moveToFiles(Set<Path> directories) {
     try {
-      moveTo(databases.connectReaching(directories));
-      moved = true;
+      DuckDBConnection reader = databases.connectReaching(directories);
+      if (reader != null) {
+        moveTo(reader);
+        moved = true;
+      }
     } catch (SQLException e) {
       throw failure(e, null, Prefix.of(""));
     }

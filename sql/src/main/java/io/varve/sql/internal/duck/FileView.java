@@ -34,6 +34,9 @@ public final class FileView {
   /** With more, DuckDB takes longer to plan than Varve's scan does to read. */
   private static final int MAX_GROUPS = 64;
 
+  /** A null that is cast to one of these does not come back with the type that a scan gives. */
+  private static final Set<Type.Kind> UNCAST = Set.of(Type.Kind.VARIANT, Type.Kind.UNKNOWN);
+
   private final Schema schema;
   private final List<Group> groups = new ArrayList<>();
 
@@ -71,7 +74,7 @@ public final class FileView {
     for (Field field : schema.fields()) {
       int position = file.position(field.name());
       String value = position >= 0 ? "c" + position : constant(file.constant(field.name()));
-      if (value == null) {
+      if (value == null || UNCAST.contains(field.type().kind())) {
         return null;
       }
       named = Math.max(named, position + 1);
