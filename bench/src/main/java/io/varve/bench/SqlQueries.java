@@ -1,9 +1,7 @@
 package io.varve.bench;
 
-import static java.util.Objects.requireNonNull;
 
 import io.varve.Table;
-import io.varve.internal.storage.Locations;
 import io.varve.sql.SqlSession;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -12,7 +10,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** TPC-H queries 1 and 6, through Varve's SQL and by DuckDB alone on the table's Parquet files. */

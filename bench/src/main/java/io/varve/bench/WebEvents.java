@@ -1,16 +1,14 @@
 package io.varve.bench;
 
+import static io.varve.bench.BareFiles.files;
 import static io.varve.bench.BareFiles.quoted;
 import static io.varve.bench.BareFiles.read;
-import static io.varve.bench.BareFiles.files;
 import static io.varve.filter.Filter.col;
-import static java.util.Objects.requireNonNull;
 
 import io.varve.Scan;
 import io.varve.Table;
 import io.varve.data.Batch;
 import io.varve.data.ByteSlices;
-import io.varve.internal.storage.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +22,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 
 /** Long distinct strings, nulls and decimals: scans, an append and lookups, against DuckDB. */
 final class WebEvents implements Benchmark {

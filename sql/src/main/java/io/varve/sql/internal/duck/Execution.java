@@ -142,8 +142,8 @@ public final class Execution implements AutoCloseable {
 
   /**
    * Starts over, without views, in the DuckDB that can open the files under these directories. No
-   * text of the user's may run there unless it is known to name no file. It stays where it is
-   * if another open result keeps that DuckDB from reaching them.
+   * text of the user's may run there unless it is known to name no file. It stays where it is if
+   * another open result keeps that DuckDB from reaching them.
    */
   public void moveToFiles(Set<Path> directories) {
     try {
