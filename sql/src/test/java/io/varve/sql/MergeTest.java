@@ -43,6 +43,32 @@ class MergeTest extends SqlFixture {
   }
 
   @Test
+  void aSourceCountsEvenIfNoneOfItsColumnsIsUsed() {
+    run(
+        """
+        CREATE TABLE order.one AS SELECT 1 AS k;
+        CREATE TABLE order.none (k INT);
+        UPDATE a.stock SET n = 0 FROM order.one WHERE id = 1;
+        UPDATE a.stock SET n = 9 FROM order.none;
+        MERGE INTO a.stock USING order.one ON id = 2 WHEN MATCHED THEN UPDATE SET n = 1;
+        DELETE FROM a.stock USING order.none;
+        DELETE FROM a.stock USING b.news WHERE stock.id = 3
+        """);
+    assertThat(stored("a.stock")).containsExactly("1 pen 0", "2 ink 1");
+  }
+
+  @Test
+  void aSourceTakesNoClauseOfAQuery() {
+    for (String clause : List.of("LIMIT 1", "USING SAMPLE 1", "QUALIFY random() < 2", "OFFSET 1")) {
+      for (String start : List.of("UPDATE a.stock SET n = k FROM", "DELETE FROM a.stock USING")) {
+        assertThatThrownBy(() -> run(start + " (SELECT 1 AS k) s " + clause))
+            .hasMessageContaining("is not supported here. Put it in a subquery");
+      }
+    }
+    assertThat(stored("a.stock")).containsExactly("1 pen 10", "2 ink 20", "3 pad 30");
+  }
+
+  @Test
   void theFirstClauseThatHoldsAppliesAndSeesOnlyItsOwnSide() {
     session.execute(
         """

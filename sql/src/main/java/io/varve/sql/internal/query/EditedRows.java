@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Shows an edit's candidates to DuckDB with their addresses, and makes the changes it answers. */
 final class EditedRows {
-  static final Field ADDRESS = Field.optional("varve#row", Type.LONG);
+  static final Field ADDRESS = Field.optional("varve#address", Type.LONG);
 
   /** What it means if a query answers twice for one row. */
   enum Repeat {

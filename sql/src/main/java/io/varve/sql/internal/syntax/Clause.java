@@ -3,13 +3,14 @@ package io.varve.sql.internal.syntax;
 import io.varve.internal.text.Cursor;
 import io.varve.internal.text.Token;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Parses a part of a writing statement, which runs to a word that starts the next part. */
 public final class Clause {
-  private static final Set<String> OPENERS = Set.of("(", "[", "{", "case");
-  private static final Set<String> CLOSERS = Set.of(")", "]", "}", "end");
+  static final Set<String> OPENERS = Set.of("(", "[", "{", "case");
+  static final Set<String> CLOSERS = Set.of(")", "]", "}", "end");
 
   private Clause() {}
 
@@ -26,7 +27,16 @@ public final class Clause {
     int start = cursor.peek().start();
     List<Token> from =
         new ArrayList<>(List.of(new Token(Token.Kind.WORD, "from", start, start, true)));
-    Fragment query = QueryParser.query(part(cursor, from, Set.of(ends), "a table or a subquery"));
+    // A LIMIT or the like would come to apply to the join with the table that is changed.
+    Set<String> stops = new HashSet<>(QueryParser.AFTER_FROM);
+    stops.addAll(List.of(ends));
+    Cursor part = part(cursor, from, stops, "a table or a subquery");
+    if (isSample(cursor) || (cursor.peek().isAny(stops) && !cursor.peek().isAny(Set.of(ends)))) {
+      throw cursor.error(
+          (isSample(cursor) ? "USING SAMPLE" : cursor.peek().text())
+              + " is not supported here. Put it in a subquery with the source.");
+    }
+    Fragment query = QueryParser.query(part);
     return query.with(query.pieces().subList(1, query.pieces().size()));
   }
 
@@ -37,7 +47,7 @@ public final class Clause {
     while (!cursor.atEnd()) {
       Token token = cursor.peek();
       if (token.kind() != Token.Kind.WORD || isKeyword(cursor)) {
-        if (depth == 0 && (token.isAny(ends) || token.isAny(CLOSERS))) {
+        if (depth == 0 && (token.isAny(ends) || token.isAny(CLOSERS) || isSample(cursor))) {
           break;
         }
         depth += token.isAny(OPENERS) ? 1 : token.isAny(CLOSERS) ? -1 : 0;
@@ -52,10 +62,15 @@ public final class Clause {
     return new Cursor(cursor.source(), tokens);
   }
 
+  private static boolean isSample(Cursor cursor) {
+    return cursor.at("USING", "SAMPLE");
+  }
+
   /** Whether the next word is neither used as a name nor the end of IS DISTINCT FROM. */
   private static boolean isKeyword(Cursor cursor) {
     Token before = cursor.peek(-1);
     return !before.is(".")
+        && !cursor.peek(1).is(".")
         && !before.is("as")
         && !(before.is("distinct") && cursor.peek().is("from"));
   }

@@ -29,7 +29,7 @@ public final class QueryParser {
   private static final Set<String> BEFORE_ONE_TABLE =
       words("table pivot unpivot pivot_wider pivot_longer summarize describe");
   private static final Set<String> BEFORE_BARE_NAME = words("table summarize describe");
-  private static final Set<String> AFTER_FROM =
+  static final Set<String> AFTER_FROM =
       words(
           "select where group having window qualify order limit offset fetch union except intersect");
   private static final Set<String> FROM_IN_ARGUMENTS = words("extract substring trim overlay");
