@@ -60,6 +60,7 @@ class MergePruningTest {
       textBlock =
           """
           SELECT unnest([3, 95, 500, NULL]) AS k    | t.id = s.k                       | 2 | 2
+          SELECT 3 AS k                             | id = k AND t.day = current_date  | 1 | 0
           SELECT 3 AS k WHERE false                 | t.id = s.k                       | 0 | 0
           SELECT '15' AS k                          | k::INT + 10 = id AND n < 9       | 1 | 1
           SELECT unnest([3.0, 95.0]) AS k           | t.id = s.k AND t.id > 50         | 1 | 1

@@ -47,10 +47,8 @@ final class SourceKeys {
   private final String sourceAlias;
   private final List<Key> keys = new ArrayList<>();
 
-  /** The source's columns that the keys may use, folded. */
-  private final Set<String> used = new HashSet<>();
-
-  private record Key(Field column, String value, boolean matchesNull) {}
+  /** {@code used} has the folded names that the value takes for columns of the source. */
+  private record Key(Field column, String value, Set<String> used, boolean matchesNull) {}
 
   /** The SELECT joins a view of the table, under an alias, to the source. */
   SourceKeys(JsonNode select, String view, String alias, Schema schema) {
@@ -91,15 +89,13 @@ final class SourceKeys {
 
   /** Reads the keys from the temporary table in which the source is stored. */
   Filter filter(Execution execution, SqlText blank, String table, String alias, Schema source) {
-    if (!source.names().stream().map(Token::fold).toList().containsAll(used)) {
-      // The join reports the wrong name, with its place in the statement.
-      return Filter.all();
-    }
+    List<String> names = source.names().stream().map(Token::fold).toList();
     List<Filter> filters = new ArrayList<>();
     for (Key key : keys) {
       Values values =
           new Values(execution, blank, key, " FROM " + quote(table) + " AS " + quote(alias));
-      if (values.areComparable(table)) {
+      // Another name is a word such as current_date, or a mistake that the join reports.
+      if (names.containsAll(key.used()) && values.areComparable(table)) {
         Filter filter = values.filter();
         filters.add(
             key.matchesNull() && values.hasNull()
@@ -112,10 +108,11 @@ final class SourceKeys {
 
   private void add(JsonNode left, JsonNode right, boolean matchesNull) {
     Optional<Field> column = column(left);
+    Set<String> used = new HashSet<>();
     String value =
-        column.isEmpty() || right.findValue("column_names") == null ? null : spell(right);
+        column.isEmpty() || right.findValue("column_names") == null ? null : spell(right, used);
     if (value != null) {
-      keys.add(new Key(column.get(), value, matchesNull));
+      keys.add(new Key(column.get(), value, used, matchesNull));
     }
   }
 
@@ -133,7 +130,7 @@ final class SourceKeys {
   }
 
   /** An expression of the source's columns as SQL; null for any other. */
-  private @Nullable String spell(JsonNode node) {
+  private @Nullable String spell(JsonNode node, Set<String> used) {
     if (SyntaxTree.is(node, "COLUMN_REF")) {
       List<String> path = SyntaxTree.names(node.path("column_names"));
       boolean qualified = path.size() > 1 && path.get(0).equals(Token.fold(sourceAlias));
@@ -155,12 +152,15 @@ final class SourceKeys {
     if (SyntaxTree.is(node, "CAST")
         && CASTS.contains(type)
         && !node.at("/cast_type").has("type_info")) {
-      String operand = spell(node.path("child"));
+      String operand = spell(node.path("child"), used);
       return operand == null ? null : "CAST(" + operand + " AS " + type + ")";
     }
     String function = node.path("function_name").asText();
     List<@Nullable String> operands =
-        node.path("children").valueStream().<@Nullable String>map(this::spell).toList();
+        node.path("children")
+            .valueStream()
+            .<@Nullable String>map(child -> spell(child, used))
+            .toList();
     return SyntaxTree.is(node, "FUNCTION")
             && FUNCTIONS.contains(function)
             && node.path("schema").asText("main").equals("main")
