@@ -54,6 +54,39 @@ class ConversionTest extends SqlFixture {
   }
 
   @Test
+  void textThatAnExpressionChoosesIsCheckedToo() {
+    for (String value :
+        List.of(
+            "coalesce(day, %s)",
+            "CASE WHEN l = 1 THEN %s ELSE day END",
+            "CASE l WHEN 0 THEN day ELSE (ifnull(day, %s)) END",
+            "if(l IN (1, 2), %s, day)")) {
+      String update = "UPDATE a.t SET day = " + value;
+      assertRefused(update.formatted("'01/02/24'"), "day", "01/02/24");
+      assertRefused(update.formatted("?"), "day", "01/02/24", "01/02/24");
+    }
+    assertRefused("INSERT INTO a.t (l) VALUES (coalesce('10.75', 1))", "l", "10.75");
+    run(
+        """
+        UPDATE a.t SET day = CASE '1/2/3' WHEN '1/2/3' THEN '2024-01-02' ELSE day END,
+          l = coalesce('1.5', 0.0) * 2, n = CASE WHEN l = 0 THEN 'n/a' ELSE '7' END,
+          ts = coalesce(ts, strptime('01/02/24', '%d/%m/%y'))""");
+    assertThat(query("SELECT day, l, n, ts FROM a.t"))
+        .containsExactly("2024-01-02 3 7.00 2024-02-01T00:00");
+  }
+
+  @Test
+  void aNumberForABooleanOrATimestampForATimeWarnsOfWhatIsLost() {
+    run("ALTER TABLE a.t ADD COLUMN b BOOLEAN");
+    for (String write : WRITES) {
+      assertWarns(write.formatted("b", "7"), "b", "7");
+      assertWarns(
+          write.formatted("clock", "TIMESTAMP '2024-01-02 03:04'"), "clock", "2024-01-02T03:04");
+    }
+    assertThat(run("INSERT INTO a.t (b) VALUES (0), (1), (true), ('false'), (1 > 2)")).hasSize(1);
+  }
+
+  @Test
   void textMustBeWhollyAValueOfTheType() {
     refuses("day", "2024-01-31 10:00", "2024-01-31x", "2024-01-31 00:00:00-05:00");
     refuses("clock", "11:30:00 pm", "11:30:00+02", "2024-01-31 11:30:00");

@@ -16,6 +16,7 @@ import io.varve.schema.Type;
 import io.varve.sql.internal.duck.DuckTypes;
 import io.varve.sql.internal.duck.SqlText;
 import io.varve.sql.internal.duck.StructFields;
+import io.varve.sql.internal.syntax.Choices;
 import io.varve.sql.internal.syntax.Fragment;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ public final class Conversions {
   private static final int MAX_SHOWN = 60;
   private static final Set<String> TYPED_LITERALS =
       Set.of("date", "time", "timestamp", "timestamptz", "timestamp_ns");
+  private static final Set<String> WORDS = Set.of("null", "true", "false");
 
   private final SqlText text;
   private final Consumer<String> warn;
@@ -69,15 +71,22 @@ public final class Conversions {
     return StructFields.canDrop(column) || differs(original(Type.STRING, column), column);
   }
 
-  /** Checks an expression that is one literal or parameter, and says whether it was. */
+  /**
+   * Checks an expression that is one literal or parameter, and says whether it was. Of any other,
+   * checks the texts that it chooses from.
+   */
   public boolean checkLiteral(Fragment expression, Field column) {
     List<Piece> pieces = expression.pieces();
-    if (pieces.size() > 2
-        || !(pieces.get(0) instanceof Token first)
+    if (pieces.size() > 2) {
+      // Beside a typed value DuckDB converts text itself, so the result no longer shows it.
+      Choices.of(expression).filter(this::mayBeMisread).forEach(part -> checkLiteral(part, column));
+      return false;
+    }
+    if (!(pieces.get(0) instanceof Token first)
         || !(pieces.get(pieces.size() - 1) instanceof Token last)) {
       return false;
     }
-    if (first.is("null") && pieces.size() == 1) {
+    if (first.isAny(WORDS) && pieces.size() == 1) {
       return true;
     }
     if (first.isAny(TYPED_LITERALS) && last.kind() == Token.Kind.STRING) {
@@ -101,6 +110,19 @@ public final class Conversions {
     }
     check(value, column.type(), column.name(), expression);
     return true;
+  }
+
+  /** Text without a digit, such as 'n/a', is left to fail in the rows that choose it. */
+  private boolean mayBeMisread(Fragment part) {
+    List<Piece> pieces = part.pieces();
+    if (pieces.size() > 2 || !(pieces.get(pieces.size() - 1) instanceof Token last)) {
+      return false;
+    }
+    Object value =
+        part.parameter() > 0
+            ? text.argument(last)
+            : last.kind() == Token.Kind.STRING ? last.text() : null;
+    return value instanceof CharSequence spelled && spelled.chars().anyMatch(Character::isDigit);
   }
 
   /** Makes the query give the columns and then their originals, and returns all those. */

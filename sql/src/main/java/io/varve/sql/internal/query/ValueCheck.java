@@ -74,7 +74,9 @@ final class ValueCheck {
               || nanos
               || given.kind() == Type.Kind.TIMESTAMP
               || given.kind() == Type.Kind.TIMESTAMPTZ;
-      case TIME, TIMESTAMP, TIMESTAMPTZ -> text || nanos;
+      case BOOLEAN -> text || isNumeric(given);
+      case TIME -> text || nanos || given.kind() == Type.Kind.TIMESTAMP;
+      case TIMESTAMP, TIMESTAMPTZ -> text || nanos;
       case TIMESTAMP_NS, TIMESTAMPTZ_NS -> text;
       default -> false;
     };
@@ -86,12 +88,19 @@ final class ValueCheck {
       return ofText(unquoted(text.toString().strip()), column);
     }
     if (value instanceof Number number) {
-      return isNumeric(column) && !fits(number, column) ? Verdict.ROUNDED : Verdict.KEPT;
+      boolean lossy =
+          column.kind() == Type.Kind.BOOLEAN
+              ? number.doubleValue() != 0 && number.doubleValue() != 1
+              : isNumeric(column) && !fits(number, column);
+      return lossy ? Verdict.ROUNDED : Verdict.KEPT;
     }
     Object time =
         value instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : value;
     if (!(time instanceof Temporal clock) || !clock.isSupported(ChronoField.NANO_OF_DAY)) {
       return Verdict.KEPT;
+    }
+    if (column.kind() == Type.Kind.TIME && clock.isSupported(ChronoField.EPOCH_DAY)) {
+      return Verdict.ROUNDED;
     }
     long nanos = clock.getLong(ChronoField.NANO_OF_DAY);
     return switch (column.kind()) {
