@@ -1,6 +1,7 @@
 package io.varve.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.varve.Table;
 import io.varve.TableDefinition;
@@ -101,6 +102,23 @@ class ShowCreateTest extends SqlFixture {
     catalog.table("a.t").setProperties(Map.of("write.data.path", "d", "varve-import.1", "f"));
     assertThat(query("SHOW CREATE TABLE a.t")).containsExactly(sql);
     assertThat(query("SHOW CREATE TABLE a.u")).containsExactly(sql.replace("a.t", "a.u"));
+  }
+
+  @Test
+  void likeNeverCopiesADefinitionThatTheTransactionHasChanged() {
+    run("CREATE TABLE a.t (id INT)");
+    for (String change :
+        List.of(
+            "ALTER TABLE a.t ADD COLUMN n INT",
+            "ALTER TABLE a.t WRITE ORDERED BY id",
+            "CREATE OR REPLACE TABLE a.t (n INT)")) {
+      run("BEGIN; INSERT INTO a.t VALUES (1); CREATE TABLE a.u LIKE a.t; " + change);
+      for (String table : List.of("a.t", "a.u")) {
+        assertThatThrownBy(() -> run("CREATE TABLE a.v LIKE " + table))
+            .hasMessageContaining("has made or altered " + table + ". COMMIT first.");
+      }
+      run("ROLLBACK");
+    }
   }
 
   @Test

@@ -177,6 +177,21 @@ public final class Session implements AutoCloseable {
     return transact(work -> change.apply(work.write(target)));
   }
 
+  /** Like {@link #write}, for a change to a table's columns, layout or properties. */
+  public Outcome redefine(
+      String table, boolean readsTables, Function<Transaction, Outcome> change) {
+    Outcome outcome = write(new Target(table, null, null), readsTables, change);
+    if (open != null) {
+      open.work().noteDefined(table);
+    }
+    return outcome;
+  }
+
+  /** Whether the open transaction has made the table or {@link #redefine redefined} it. */
+  public boolean hasUncommittedDefinition(String table) {
+    return open != null && open.work().hasDefined(table);
+  }
+
   public Outcome create(
       String name, TableDefinition definition, Function<Transaction, Outcome> fill) {
     return transact(work -> work.create(name, definition, fill));

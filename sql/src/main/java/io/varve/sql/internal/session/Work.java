@@ -8,8 +8,10 @@ import io.varve.error.InvalidInputException;
 import io.varve.history.Commit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ final class Work {
   private final CatalogTransaction transaction;
   private final Map<String, Joined> tables = new HashMap<>();
   private final List<Outcome> outcomes = new ArrayList<>();
+  private final Set<String> defined = new HashSet<>();
   private @Nullable String halfMade;
 
   private record Joined(Transaction table, String branch) {}
@@ -53,11 +56,20 @@ final class Work {
   Outcome create(String name, TableDefinition definition, Function<Transaction, Outcome> fill) {
     Transaction table = transaction.createTable(name, definition);
     tables.put(name, new Joined(table, Target.MAIN));
+    defined.add(name);
     String earlier = halfMade;
     halfMade = name;
     Outcome outcome = fill.apply(table);
     halfMade = earlier;
     return outcome;
+  }
+
+  void noteDefined(String table) {
+    defined.add(table);
+  }
+
+  boolean hasDefined(String table) {
+    return defined.contains(table);
   }
 
   void note(Outcome provisional) {

@@ -60,8 +60,8 @@ final class CreateTable {
         call -> {
           String table = call.wholeTable(name);
           return call.session()
-              .write(
-                  new Target(table, null, null),
+              .redefine(
+                  table,
                   /* readsTables= */ true,
                   editor ->
                       content.into(
@@ -116,9 +116,7 @@ final class CreateTable {
   private static Content content(Cursor cursor, List<String> name) {
     if (cursor.accept("LIKE")) {
       List<String> source = Statements.tableName(cursor);
-      return (call, store) ->
-          store.apply(
-              Definition.of(call.catalog().table(call.sourceTable(source))), Stream.empty());
+      return (call, store) -> store.apply(like(call, call.sourceTable(source)), Stream.empty());
     }
     Definition definition = Definition.parse(cursor);
     if (definition.listsColumns()) {
@@ -140,6 +138,15 @@ final class CreateTable {
         return store.apply(definition.withColumns(call, rows.schema().fields()), rows.stream());
       }
     };
+  }
+
+  private static TableDefinition like(Call call, String table) {
+    if (call.session().hasUncommittedDefinition(table)) {
+      throw new InvalidInputException(
+          "LIKE copies what is committed, and this transaction has made or altered %s. COMMIT first."
+              .formatted(table));
+    }
+    return Definition.of(call.catalog().table(table));
   }
 
   private static Action create(List<String> name, Content content) {

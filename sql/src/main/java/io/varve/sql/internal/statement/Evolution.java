@@ -9,7 +9,6 @@ import io.varve.schema.SchemaUpdate;
 import io.varve.sql.internal.query.Rows;
 import io.varve.sql.internal.session.Call;
 import io.varve.sql.internal.session.Outcome;
-import io.varve.sql.internal.session.Target;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
@@ -43,15 +42,15 @@ record Evolution(
   /** Runs a change that says what it did, and adds any warning that the table did not have. */
   static Action changing(List<String> name, BiFunction<Transaction, Call, String> change) {
     return call -> {
-      Target target = new Target(call.wholeTable(name), null, null);
+      String table = call.wholeTable(name);
       return call.session()
-          .write(
-              target,
+          .redefine(
+              table,
               false,
               editor -> {
                 List<String> known = editor.schema().warnings();
                 String done = change.apply(editor, call);
-                return Outcome.saying(target.table() + ": " + done).warning(known, editor.schema());
+                return Outcome.saying(table + ": " + done).warning(known, editor.schema());
               });
     };
   }
