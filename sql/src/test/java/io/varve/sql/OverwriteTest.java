@@ -87,7 +87,7 @@ class OverwriteTest extends SqlFixture {
             "INSERT INTO a.t REPLACE WHERE n % 2 = 0 FROM a.t", "DELETE and INSERT",
             "INSERT INTO a.t BY NAME SELECT 1 AS m", "no column 'm'",
             "INSERT INTO a.t BY NAME VALUES (1)", "BY NAME needs a query",
-            "TRUNCATE a.t PARTITION (city = 'Lima')", "the end of the statement",
+            "TRUNCATE a.t PARTITION (city = 'Lima')", "Use DELETE FROM",
             "BEGIN; CREATE TABLE a.u (n INT); INSERT OVERWRITE a.u PARTITION (n) VALUES (1)",
                 "not partitioned")
         .forEach(

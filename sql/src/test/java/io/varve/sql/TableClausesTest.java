@@ -267,6 +267,11 @@ class TableClausesTest extends SqlFixture {
             "INSERT INTO a.t VALUES (1) ON CONFLICT DO NOTHING | ON CONFLICT | MERGE",
             "CREATE TABLE a.t (key VARCHAR(9), INDEX i (key)) | An index | ORDERED BY",
             "EXPLAIN DELETE FROM a.t | EXPLAIN DELETE | SELECT",
+            "ALTER TABLE a.t ADD COLUMN a INT, ADD COLUMN b INT | A second change in one ALTER TABLE | BEGIN",
+            "INSERT INTO a.t DEFAULT VALUES | DEFAULT VALUES | VALUES (DEFAULT",
+            "TRUNCATE a.t PARTITION (id = 1) | TRUNCATE of a partition | DELETE",
+            "UPDATE a.t SET (a, b) = (1, 2) | SET (a, b) | SET a =",
+            "MERGE INTO a.t USING a.u USING (id) | USING after MERGE's source | ON t.id",
             "DROP SCHEMA a CASCADE | CASCADE | each table",
             "COPY a.t FROM 'x.csv' | COPY into a table | varve import")) {
       String[] parts = line.split(" \\| ", -1);

@@ -63,6 +63,9 @@ record Insert(
         !overwrite && partition.parts().isEmpty() && cursor.accept("REPLACE", "WHERE")
             ? Clause.expression(cursor, "select", "values", "with", "from", "table")
             : null;
+    if (cursor.at("DEFAULT", "VALUES")) {
+      throw Refusals.error(cursor, "DEFAULT VALUES", "Write VALUES (DEFAULT, ...).");
+    }
     int start = cursor.position();
     if (cursor.accept("VALUES")) {
       if (byName) {

@@ -130,6 +130,9 @@ final class Refusals {
     if (cursor.at("WITH")) {
       writeAfterWith(cursor);
     }
+    if (cursor.at("ALTER", "TABLE")) {
+      secondChange(cursor);
+    }
     if (cursor.at("INSERT")) {
       int start = cursor.position();
       for (; !cursor.atEnd(); cursor.next()) {
@@ -141,6 +144,22 @@ final class Refusals {
       }
       cursor.rewind(start);
     }
+  }
+
+  private static void secondChange(Cursor cursor) {
+    int start = cursor.position();
+    for (; !cursor.atEnd(); cursor.next()) {
+      if (cursor.peek(-1).is(",")
+          && cursor.peek().isAny(Set.of("add", "drop", "alter", "rename"))
+          && cursor.peek(1).is("COLUMN")) {
+        throw error(
+            cursor,
+            "A second change in one ALTER TABLE",
+            "List columns as in ADD COLUMNS (a INT, b INT), or write a statement for each change,"
+                + " inside BEGIN.");
+      }
+    }
+    cursor.rewind(start);
   }
 
   private static void writeAfterWith(Cursor cursor) {

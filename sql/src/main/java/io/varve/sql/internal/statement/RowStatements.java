@@ -56,6 +56,10 @@ final class RowStatements {
     }
     boolean ifExists = cursor.accept("IF", "EXISTS");
     List<String> table = Statements.tableName(cursor);
+    if (cursor.at("PARTITION")) {
+      throw Refusals.error(cursor, "TRUNCATE of a partition", "Use DELETE FROM t WHERE.");
+    }
+    Refusals.clause(cursor);
     return ifExists ? AlterTable.ifExists(table, deleteAll(table)) : deleteAll(table);
   }
 
@@ -64,6 +68,12 @@ final class RowStatements {
     TableRef table = target(cursor);
     cursor.expect("USING");
     Fragment source = Clause.tables(cursor, "on", "when", ",", "join", "using");
+    if (cursor.at("USING") || cursor.at("JOIN")) {
+      throw Refusals.error(
+          cursor,
+          cursor.peek().text() + " after MERGE's source",
+          "Name one source, which may be a subquery, and then write ON t.id = s.id.");
+    }
     cursor.expect("ON");
     Fragment condition = Clause.expression(cursor, "when");
     List<Rule> rules = new ArrayList<>();
@@ -135,6 +145,9 @@ final class RowStatements {
     List<String> columns = new ArrayList<>();
     List<@Nullable Fragment> values = new ArrayList<>();
     do {
+      if (cursor.at("(")) {
+        throw Refusals.error(cursor, "SET (a, b)", "Write SET a = ..., b = ... instead.");
+      }
       columns.add(column(cursor, table));
       cursor.expect("=");
       values.add(valueOrDefault(cursor, ",", "from", "where", "when"));
