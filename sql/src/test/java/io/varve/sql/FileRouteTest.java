@@ -20,6 +20,7 @@ import io.varve.history.At;
 import io.varve.internal.text.Identifiers;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
+import io.varve.sql.internal.duck.FileView;
 import io.varve.sql.internal.duck.Route;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -106,7 +107,12 @@ class FileRouteTest extends RouteFixture {
     List<String> plain = new ArrayList<>();
     for (Field field : scan.schema().fields()) {
       try {
-        if (scan.select(field.name()).plan().orElseThrow().plainFiles(() -> {}).isPresent()) {
+        Scan one = scan.select(field.name());
+        if (one.plan()
+            .orElseThrow()
+            .plainFiles(() -> {})
+            .flatMap(files -> FileView.of(one.schema(), files))
+            .isPresent()) {
           plain.add(Identifiers.quote(field.name()));
         }
       } catch (VarveException unreadableByEitherRoute) {
@@ -117,10 +123,11 @@ class FileRouteTest extends RouteFixture {
   }
 
   private void assertSameRows(String from, List<String> columns, boolean thoroughly) {
-    String sql = "SELECT " + String.join(", ", columns) + " FROM " + from;
-    assertThat(by(Route.FILES, sql))
+    String sql = "SELECT " + String.join(", ", columns) + ", %s AS on_files FROM " + from;
+    // Without the last column, a query that fell back to the scan would be compared with itself.
+    assertThat(by(Route.FILES, sql.formatted(ON_FILES)))
         .as(sql)
-        .containsExactlyInAnyOrderElementsOf(by(Route.SCAN, sql));
+        .containsExactlyInAnyOrderElementsOf(by(Route.SCAN, sql.formatted("true")));
     if (thoroughly) {
       assertRoutesAgree(
           columns.stream()
