@@ -1,5 +1,6 @@
 package io.varve.sql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -337,6 +338,26 @@ class FileRouteTest extends RouteFixture {
     for (String column : List.of("b", "f")) {
       String sql = "SELECT hex(@) FROM a.t WHERE @ = unhex('ff04')".replace("@", column);
       assertThat(spell(by(Route.FILES, sql))).as(sql).containsExactly("FF04");
+    }
+  }
+
+  /** DuckDB keeps a decimal in as few bits as the file's precision needs. */
+  @Test
+  void aDecimalWithMoreDigitsThanItsFileDeclaresKeepsThem() throws IOException {
+    for (String value : List.of("1000.00", "-1000.00")) {
+      run(
+          """
+          CREATE OR REPLACE TABLE a.t (n DECIMAL(9, 2))
+            TBLPROPERTIES ('write.parquet.stats-enabled.column.n' = 'false');
+          INSERT INTO a.t VALUES (0.05), (@)
+          """
+              .replace("@", value));
+      Path file = files("a.t").get(0);
+      // Scale 2 and precision 9 become 2 and 4, in Thrift's compact form.
+      String bytes = Files.readString(file, ISO_8859_1);
+      assertThat(bytes).contains("\025\004\025\022");
+      rewrite(file, bytes.replace("\025\004\025\022", "\025\004\025\010").getBytes(ISO_8859_1));
+      assertThat(spell(by(Route.FILES, "FROM a.t"))).containsExactly("0.05", value);
     }
   }
 

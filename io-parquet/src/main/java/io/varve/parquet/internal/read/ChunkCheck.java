@@ -15,6 +15,7 @@ import io.varve.parquet.internal.file.BloomFilter;
 import io.varve.parquet.internal.file.Chunk;
 import io.varve.parquet.internal.file.FormatException;
 import io.varve.schema.Type;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -131,6 +132,8 @@ final class ChunkCheck {
         && (meta.dictionary_page_offset == 0 || meta.dictionary_page_offset == chunk.start())
         && (soundFilter || !meta.isSetBloom_filter_offset())
         && !reachesEndOfTime()
+        && isDeclared(lowest)
+        && isDeclared(highest)
         && (meta.statistics == null || isTrue(meta.statistics));
   }
 
@@ -152,7 +155,15 @@ final class ChunkCheck {
     int below = StoredValues.compare(range.lower(), lowest);
     int above = StoredValues.compare(range.upper(), highest);
     return (stated.is_min_value_exact ? below == 0 : below <= 0)
-        && (stated.is_max_value_exact ? above == 0 : above >= 0);
+        && (stated.is_max_value_exact ? above == 0 : above >= 0)
+        && isDeclared(range.lower())
+        && isDeclared(range.upper());
+  }
+
+  /** False for a decimal with more digits than the file declares, which a reader may cut off. */
+  private boolean isDeclared(@Nullable Object value) {
+    return !(value instanceof BigDecimal decimal)
+        || decimal.precision() <= stored.leaf().annotation().precision();
   }
 
   /** Whether there is a date or timestamp that some readers take for an infinite one. */
