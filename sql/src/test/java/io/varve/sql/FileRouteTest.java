@@ -341,6 +341,26 @@ class FileRouteTest extends RouteFixture {
     }
   }
 
+  /** So a key of bytes gets no filter unasked, or DuckDB's own users would miss rows. */
+  @Test
+  void duckDbAloneFindsARowByAKeyOfBytes() {
+    try (SqlSession trusted =
+        SqlSession.open(catalog, SqlOptions.defaults().withFileAccess(true))) {
+      for (String type : List.of("BINARY", "fixed[2]")) {
+        run(
+            """
+            CREATE OR REPLACE TABLE a.t (k @ NOT NULL, PRIMARY KEY (k));
+            INSERT INTO a.t SELECT unhex('ff0' || range) FROM range(9)
+            """
+                .replace("@", type));
+        String sql = "SELECT hex(k) FROM read_parquet(?) WHERE k = unhex('ff04')";
+        assertThat(spell(trusted.execute(sql, files("a.t").get(0).toString()).toList()))
+            .as(type)
+            .containsExactly("FF04");
+      }
+    }
+  }
+
   /** DuckDB keeps a decimal in as few bits as the file's precision needs. */
   @Test
   void aDecimalWithMoreDigitsThanItsFileDeclaresKeepsThem() throws IOException {

@@ -13,6 +13,7 @@ import io.varve.internal.vector.BatchSource;
 import io.varve.internal.vector.VectorBatch;
 import io.varve.schema.Field;
 import io.varve.schema.Schema;
+import io.varve.schema.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -92,7 +93,8 @@ final class ContentFileFactory {
   }
 
   /**
-   * Asks for a Bloom filter on each identifier field, unless the table says otherwise of it.
+   * Asks for a Bloom filter on each identifier field, unless the table says otherwise of it. Not on
+   * bytes, which DuckDB hashes wrongly, so that it would find no row by such a key.
    *
    * @param stored has the names by which the format knows the columns
    */
@@ -104,10 +106,13 @@ final class ContentFileFactory {
     Map<String, String> properties = new HashMap<>(metadata.properties());
     for (int id : table.identifierFieldIds()) {
       if (stored.find(id).isPresent()) {
+        Type.Kind kind = stored.find(id).orElseThrow().type().kind();
+        boolean wanted = kind != Type.Kind.BINARY && kind != Type.Kind.FIXED;
         properties.put(
             TableProperties.BLOOM_FILTER.forColumn(stored.nameOf(id)).key(),
             properties.getOrDefault(
-                TableProperties.BLOOM_FILTER.forColumn(table.nameOf(id)).key(), "true"));
+                TableProperties.BLOOM_FILTER.forColumn(table.nameOf(id)).key(),
+                String.valueOf(wanted)));
       }
     }
     return properties;
