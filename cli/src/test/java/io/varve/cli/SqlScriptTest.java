@@ -142,8 +142,8 @@ class SqlScriptTest {
   @Test
   void aSyntaxErrorPointsToItsPlaceBeforeAnythingRuns() {
     Shell shell = new Shell(directory);
-    assertThat(sql(shell, "CREATE TABLE a.t (id INT);\nALTER TABLE a.t ADD c INT;").error(1))
-        .contains("line 2, column 21", "  ALTER TABLE a.t ADD c INT;\n                      ^");
+    assertThat(sql(shell, "CREATE TABLE a.t (id INT);\nALTER TABLE a.t SET c INT;").error(1))
+        .contains("line 2, column 21", "  ALTER TABLE a.t SET c INT;\n                      ^");
     assertThat(shell.warehouse()).doesNotExist();
   }
 
