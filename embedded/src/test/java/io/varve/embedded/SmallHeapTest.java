@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each case runs in a JVM of its own, whose heap is the point. */
-@Tag("interop")
+@Tag("long")
 class SmallHeapTest {
   private static final int MB = 1 << 20;
 

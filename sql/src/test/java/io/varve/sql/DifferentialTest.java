@@ -30,7 +30,7 @@ class DifferentialTest extends SqlFixture {
   }
 
   @Test
-  @Tag("interop")
+  @Tag("long")
   void manyMoreAgree() throws SQLException {
     compare(4, 4 + Integer.getInteger("seeds", 20));
   }

@@ -126,7 +126,7 @@ class MergeTest extends SqlFixture {
   }
 
   @Test
-  @Tag("interop")
+  @Tag("long")
   void aSourceLargerThanDuckDbsMemorySpills() {
     try (SqlSession small =
         SqlSession.open(catalog, SqlOptions.defaults().withMemoryLimit(128L << 20))) {

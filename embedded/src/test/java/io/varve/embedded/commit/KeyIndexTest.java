@@ -96,7 +96,7 @@ class KeyIndexTest {
     catalog.close();
   }
 
-  @Tag("interop")
+  @Tag("long")
   @ParameterizedTest
   @CsvSource({"1,true", "2,false", "2,true", "3,false", "3,true"})
   void agreesWithAModelBesideOtherWriters(int version, boolean ordered) {

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** More keys and rows than the heap holds. Each such case runs in a JVM of its own. */
-@Tag("interop")
+@Tag("long")
 class ManyKeysTest {
   private static final Schema SCHEMA = Schema.parse("id long not null, version long, note string");
   private static final int BATCH = 10_000;

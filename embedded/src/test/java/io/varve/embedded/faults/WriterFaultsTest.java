@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Fails each call to storage, the catalog and the log in the life of a writer, and in its recovery.
  * The next writer must leave a prefix of the changes, with all that were acknowledged, once each.
  */
-@Tag("interop")
+@Tag("long")
 class WriterFaultsTest {
   /** The rows after each change. */
   private static final List<String> STATES =

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs in a JVM of its own, whose heap is the point. */
-@Tag("interop")
+@Tag("long")
 class LargeDiffTest {
   private static final int ROWS = 10_000_000;
   private static final int BATCH = 100_000;

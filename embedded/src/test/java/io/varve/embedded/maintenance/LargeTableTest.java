@@ -40,7 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs maintenance in a process with a small heap. */
-@Tag("interop")
+@Tag("long")
 class LargeTableTest {
   private static final int SNAPSHOTS = 1_000;
   private static final int FILES = 100;
