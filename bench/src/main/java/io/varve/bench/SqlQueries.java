@@ -1,6 +1,5 @@
 package io.varve.bench;
 
-
 import io.varve.Table;
 import io.varve.sql.SqlSession;
 import java.sql.Connection;
