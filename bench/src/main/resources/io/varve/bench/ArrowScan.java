@@ -46,8 +46,10 @@ final class ArrowScan {
     long sum = 0;
     // Like Varve's, it makes no strings. Those of a dictionary are made once, and cached.
     if (column.getFieldVector() instanceof VarCharVector text) {
-      for (int row = 0; row < rows; row++) {
-        sum += text.getValueLength(row);
+      // The reader leaves Arrow's validity bits unset, so getValueLength would give 0.
+      var offsets = text.getOffsetBuffer();
+      for (long row = 0; row < rows; row++) {
+        sum += offsets.getInt(4 * row + 4) - offsets.getInt(4 * row);
       }
       return sum;
     }
