@@ -6,8 +6,8 @@ import io.varve.internal.vector.BytesColumn;
 import java.util.Arrays;
 
 /**
- * Finds the rows with the least and the greatest byte string. Nearly every value starts as both
- * extremes so far do, and has its next eight bytes between theirs, which is quickly seen.
+ * Finds the rows with the least and the greatest byte string. The eight bytes that follow what all
+ * values start with decide nearly every comparison, whether the values are short, sorted or random.
  */
 final class ExtremeRows {
   private final BytesColumn values;
@@ -15,20 +15,12 @@ final class ExtremeRows {
   private int lowest;
   private int highest;
 
-  // The extremes' common prefix, and the words that follow it.
-  private int prefixAt;
-  private int prefix;
-  private long low;
-  private long high;
-
   /** None of the values is null. */
   ExtremeRows(BytesColumn values) {
     this.values = values;
     array = values.array();
-    for (int row = 1, count = values.size(); row < count; row++) {
-      if (!isPlainlyBetween(values.offset(row), values.length(row))) {
-        observe(row);
-      }
+    if (values.size() > 0) {
+      search(commonPrefix());
     }
   }
 
@@ -36,60 +28,55 @@ final class ExtremeRows {
     return row == lowest || row == highest;
   }
 
-  private boolean isPlainlyBetween(int offset, int length) {
-    if (length < prefix + Long.BYTES) {
-      return false;
+  private int commonPrefix() {
+    int first = values.offset(0);
+    int prefix = values.length(0);
+    for (int row = 1, count = values.size(); row < count && prefix > 0; row++) {
+      int offset = values.offset(row);
+      prefix = Math.min(prefix, values.length(row));
+      for (int at = 0; at < prefix; at += Long.BYTES) {
+        long difference = word(first + at, prefix - at) ^ word(offset + at, prefix - at);
+        if (difference != 0) {
+          prefix = at + Long.numberOfLeadingZeros(difference) / Byte.SIZE;
+        }
+      }
     }
-    long word = word(offset + prefix);
-    return word > low
-        && word < high
-        && (prefix == 0
-            || Arrays.equals(array, offset, offset + prefix, array, prefixAt, prefixAt + prefix));
+    return prefix;
   }
 
-  private void observe(int row) {
-    if (compare(row, lowest) < 0) {
-      lowest = row;
-    } else if (compare(row, highest) > 0) {
-      highest = row;
-    } else {
-      return;
+  private void search(int prefix) {
+    long low = Long.MAX_VALUE;
+    long high = Long.MIN_VALUE;
+    for (int row = 0, count = values.size(); row < count; row++) {
+      long word = word(values.offset(row) + prefix, values.length(row) - prefix) + Long.MIN_VALUE;
+      if (word < low || (word == low && compare(row, lowest) < 0)) {
+        lowest = row;
+        low = word;
+      }
+      if (word > high || (word == high && compare(row, highest) > 0)) {
+        highest = row;
+        high = word;
+      }
     }
-    prefixAt = values.offset(lowest);
-    int other = values.offset(highest);
-    prefix =
-        Arrays.mismatch(
-            array,
-            prefixAt,
-            prefixAt + values.length(lowest),
-            array,
-            other,
-            other + values.length(highest));
-    low = paddedWord(lowest);
-    high = paddedWord(highest);
-  }
-
-  /** The word after the prefix, with zeros past the value's end, which keep its order. */
-  private long paddedWord(int row) {
-    long word = 0;
-    for (int at = prefix; at < prefix + Long.BYTES; at++) {
-      word = (word << 8) | (at < values.length(row) ? array[values.offset(row) + at] & 0xFF : 0);
-    }
-    return word + Long.MIN_VALUE;
   }
 
   private int compare(int left, int right) {
     int from = values.offset(left);
     int other = values.offset(right);
-    if (values.length(left) > 0 && values.length(right) > 0 && array[from] != array[other]) {
-      return Byte.compareUnsigned(array[from], array[other]);
-    }
     return Arrays.compareUnsigned(
         array, from, from + values.length(left), array, other, other + values.length(right));
   }
 
-  /** Eight bytes as a number in their order. */
-  private long word(int at) {
-    return Long.reverseBytes(longAt(array, at)) + Long.MIN_VALUE;
+  /** Up to eight bytes as an unsigned number in their order, which zeros past their end keep. */
+  private long word(int at, int length) {
+    if (at <= array.length - Long.BYTES) {
+      long word = Long.reverseBytes(longAt(array, at));
+      return length >= Long.BYTES ? word : word & ~(-1L >>> (Byte.SIZE * length));
+    }
+    long word = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      word = (word << Byte.SIZE) | (i < length ? array[at + i] & 0xFF : 0);
+    }
+    return word;
   }
 }
