@@ -445,6 +445,10 @@
           <version>3.14.1</version>
           <configuration>
             <parameters>true</parameters>
+            <compilerArgs>
+              <!-- Linking string concatenations at run time would take a tenth of a short command. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
             <!-- Tests run on the class path, beside oracles that split packages. -->
             <useModulePath>false</useModulePath>
           </configuration>
@@ -570,7 +574,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
