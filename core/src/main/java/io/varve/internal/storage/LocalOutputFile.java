@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
  * is being written, which leaves the commit's sync little to wait for.
  */
 final class LocalOutputFile implements OutputFile {
+  private static final long FIRST_FLUSH_BYTES = 2 << 20;
   private static final long FLUSH_BYTES = 16 << 20;
 
   private final String location;
@@ -47,10 +48,15 @@ final class LocalOutputFile implements OutputFile {
     } catch (IOException e) {
       throw LocalStorage.failure("write", location, e);
     }
-    if (flushed.isDone() && position - IoThreads.await(flushed) >= FLUSH_BYTES) {
+    if (flushed.isDone() && isDueForFlush(IoThreads.await(flushed))) {
       long written = position;
       flushed = threads.start(() -> flush(written));
     }
+  }
+
+  /** The steps grow, so that a file of a few megabytes gains too, and a huge one has few. */
+  private boolean isDueForFlush(long onDisk) {
+    return position - onDisk >= Math.min(FIRST_FLUSH_BYTES + onDisk / 4, FLUSH_BYTES);
   }
 
   private long flush(long written) {
