@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.AppendFiles;
@@ -24,6 +25,7 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.relocated.com.google.common.util.concurrent.MoreExecutors;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +33,18 @@ import org.jspecify.annotations.Nullable;
 final class IcebergJava {
   /**
    * For each file outside Hadoop's file systems, Iceberg's Parquet writer makes a new Hadoop
-   * configuration, which parses core-default.xml again if the thread's class loader finds it.
+   * configuration, which parses Hadoop's XML files again if the thread's class loader finds them.
    */
   private static final ClassLoader WITHOUT_HADOOP_DEFAULTS =
       new ClassLoader(IcebergJava.class.getClassLoader()) {
         @Override
         public @Nullable URL getResource(String name) {
-          return name.matches("core-\\w+\\.xml") ? null : super.getResource(name);
+          return name.matches("\\w+-(default|site)\\.xml") ? null : super.getResource(name);
         }
       };
+
+  /** A commit waits for each task on Iceberg's own pool by sleeping 10 ms at a time. */
+  private static final ExecutorService CALLING_THREAD = MoreExecutors.newDirectExecutorService();
 
   private IcebergJava() {}
 
@@ -64,6 +69,9 @@ final class IcebergJava {
   /** Writes each part as a file, in parallel, and commits them together. */
   static void append(Table table, List<? extends Iterable<Record>> parts) {
     AppendFiles append = table.newAppend();
+    if (table.io() instanceof PlainFileIO) {
+      append.scanManifestsWith(CALLING_THREAD).writeManifestsWith(CALLING_THREAD, 1);
+    }
     parts.parallelStream().map(part -> write(table, part)).toList().forEach(append::appendFile);
     append.commit();
   }
