@@ -61,7 +61,7 @@
 
     <test.excludedTags>interop,long</test.excludedTags>
     <test.forks>2</test.forks>
-    <!-- Arrow needs java.nio opened. Test runs are too short for the optimizing compiler to pay. -->
+    <!-- Arrow needs java.nio opened. Test runs, like Maven's own, are too short for the optimizing compiler to pay. -->
     <test.jvmFlags>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</test.jvmFlags>
   </properties>
 
@@ -506,6 +506,7 @@
         <version>3.12.0</version>
         <configuration>
           <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
           <detectOfflineLinks>false</detectOfflineLinks>
           <excludePackageNames>${javadoc.exclude}</excludePackageNames>
         </configuration>

@@ -63,8 +63,6 @@ build_alone() {
   mkdir -p "$work/$jars" && echo "$jars" >"$work/current" || exit 1
   (cd "$home" && tar -cf - .mvn pom.xml ./*/pom.xml ./*/src/main src/*/pom.xml src/*/src/main) |
     tar -xf - -C "$work"
-  # A build is over before the optimizing compiler pays.
-  export MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}"
   if ! (cd "$work" && mvn --batch-mode --quiet --projects "$1" --also-make -Dmaven.test.skip \
     -Dassembly.skipAssembly -DincludeScope=runtime -Dmdep.outputFile=target/classpath \
     package dependency:build-classpath) </dev/null >"$work/log" 2>&1; then

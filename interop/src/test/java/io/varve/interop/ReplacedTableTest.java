@@ -29,6 +29,7 @@ import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * History across Iceberg Java's {@code REPLACE TABLE}, which keeps a column's field ID whatever its
  * new type is. The table has the IDs 1 and 2 before, and 1 and 3 after.
  */
+@Tag("long")
 class ReplacedTableTest {
   /** A type, and two values of it. */
   record Column(String type, Object first, Object second) {

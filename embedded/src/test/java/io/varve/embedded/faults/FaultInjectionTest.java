@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Fails each storage and catalog call of each operation in turn. The tables must be wholly as
  * before or wholly as after.
  */
+@Tag("long")
 class FaultInjectionTest {
   @TempDir Path directory;
   private int warehouses;

@@ -11,16 +11,18 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs random operations on a real table and on a model of it. Varve and Iceberg Java must read
  * every snapshot as the model has it, and Java must filter and append after every change to the
- * table's shape or properties. {@code -Dseeds=N} runs more seeds, and {@code -Dmodel.seed=S} one
- * more of that value.
+ * table's shape or properties. Under {@code -Pinterop}, {@code -Dseeds=N} runs more seeds, and
+ * {@code -Dmodel.seed=S} one more of that value.
  */
 class ModelTest {
   private static final int STEPS = 45;
@@ -53,6 +55,13 @@ class ModelTest {
                     .map(seed -> Arguments.of(kind.charAt(0) - '0', kind.substring(2), seed)));
   }
 
+  @ParameterizedTest
+  @CsvSource({"2, copy-on-write", "3, merge-on-read"})
+  void oneSeedInEachWriteMode(int formatVersion, String mode) {
+    everySnapshotReadsAsTheModelSays(formatVersion, mode, formatVersion);
+  }
+
+  @Tag("long")
   @ParameterizedTest(name = "v{0}, {1}, seed {2}")
   @MethodSource("tables")
   void everySnapshotReadsAsTheModelSays(int formatVersion, String mode, long seed) {
