@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class LauncherTest {
   private static final String VARVE = Checkout.root().resolve("bin/varve").toString();
 

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs every kind of statement through {@code bin/varve}. */
+@Tag("long")
 class SqlScriptTest {
   private static final String ORDERS = "\"my shop\".\"q1.\"\"final\"\"$\"";
 

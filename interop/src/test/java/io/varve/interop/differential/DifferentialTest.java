@@ -22,11 +22,13 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random tables that Varve, Iceberg Java or both wrote give the same rows in both. */
+@Tag("long")
 class DifferentialTest {
   /** The first column, which equality deletes use. */
   static final int KEY_FIELD_ID = 1;

@@ -55,6 +55,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The person with ID 3 is to be forgotten, and has the secret in every text of hers. */
+@Tag("long")
 class RowErasureTest {
   private static final String SECRET = "SeCrEt";
   private static final String HERS = "email = '" + SECRET + "'";
