@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
  * is being written, which leaves the commit's sync little to wait for.
  */
 final class LocalOutputFile implements OutputFile {
-  private static final long FIRST_FLUSH_BYTES = 2 << 20;
+  private static final long EARLY_FLUSH_BYTES = 3 << 20;
   private static final long FLUSH_BYTES = 16 << 20;
 
   private final String location;
@@ -54,9 +54,9 @@ final class LocalOutputFile implements OutputFile {
     }
   }
 
-  /** The steps grow, so that a file of a few megabytes gains too, and a huge one has few. */
+  /** The first steps are short, so that a file of a few megabytes gains too. */
   private boolean isDueForFlush(long onDisk) {
-    return position - onDisk >= Math.min(FIRST_FLUSH_BYTES + onDisk / 4, FLUSH_BYTES);
+    return position - onDisk >= (position < FLUSH_BYTES ? EARLY_FLUSH_BYTES : FLUSH_BYTES);
   }
 
   private long flush(long written) {
