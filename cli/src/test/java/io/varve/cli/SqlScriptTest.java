@@ -149,6 +149,15 @@ class SqlScriptTest {
     assertThat(shell.warehouse()).doesNotExist();
   }
 
+  @Test
+  void whatShowCreatePrintsCanBeRun() {
+    Shell shell = new Shell(directory);
+    shell.ok("sql", "CREATE TABLE a.t (id INT NOT NULL, city STRING)");
+    String definition = shell.run("sql", "/* Copy */ show create table a.t").out();
+    shell.ok("sql", definition.replace("a.t", "a.copy"));
+    assertThat(shell.ok("sql", "FROM a.copy", "--format", "csv")).containsExactly("id,city");
+  }
+
   private static Shell.Result sql(Shell shell, String script) {
     return shell.launch(script.replace("@", ORDERS), "sql", "--format", "jsonl");
   }

@@ -145,18 +145,26 @@ final class SqlCommand implements Runnable {
       progress.close();
       result.messages().forEach(varve.terminal()::note);
       if (result.hasRows()) {
-        print(result);
+        print(statement, result);
       }
     }
   }
 
-  private void print(SqlResult result) {
+  private void print(SqlStatement statement, SqlResult result) {
     RowPrinter printer = format.printer(varve);
     if (afterRows && printer.format() == Format.TABLE) {
       varve.terminal().print("");
     }
     afterRows = true;
-    printer.print(result.schema(), result.batches());
+    if (printer.format() == Format.TABLE && statement.text().matches("(?is)SHOW\\s+CREATE\\b.*")) {
+      // A cell would escape the line breaks, and then the statement could not be run.
+      result
+          .rows()
+          .flatMap(row -> String.valueOf(row.values().get(0)).lines())
+          .forEach(varve.terminal()::print);
+    } else {
+      printer.print(result.schema(), result.batches());
+    }
   }
 
   /** The catalog is opened for writing only once a statement needs that. */
