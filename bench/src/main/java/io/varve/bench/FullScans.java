@@ -130,14 +130,10 @@ final class FullScans implements Benchmark {
     Connection connection = bench.own(DriverManager.getConnection("jdbc:duckdb:"));
     Statement statement = bench.own(connection.createStatement());
     statement.execute("SET threads = 2; SET autoinstall_known_extensions = false");
-    String files =
-        IcebergJava.dataFiles(bench.cache().iceberg(table)).stream()
-            .map(
-                file -> "'" + PlainFileIO.path(file.location()).toString().replace("'", "''") + "'")
-            .collect(Collectors.joining(", "));
+    String files = BareFiles.read(BareFiles.files(bench.cache().varve(table)));
     String sums =
         Line.SCHEMA.fields().stream().map(FullScans::sumInSql).collect(Collectors.joining(" + "));
-    String query = "SELECT (" + sums + ")::BIGINT FROM read_parquet([" + files + "])";
+    String query = "SELECT (" + sums + ")::BIGINT FROM " + files;
     return Contender.timed(
         "DuckDB, bare files",
         () -> {

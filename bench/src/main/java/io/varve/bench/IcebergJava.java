@@ -69,7 +69,7 @@ final class IcebergJava {
   /** Writes each part as a file, in parallel, and commits them together. */
   static void append(Table table, List<? extends Iterable<Record>> parts) {
     AppendFiles append = table.newAppend();
-    if (table.io() instanceof PlainFileIO) {
+    if (isTuned(table)) {
       append.scanManifestsWith(CALLING_THREAD).writeManifestsWith(CALLING_THREAD, 1);
     }
     parts.parallelStream().map(part -> write(table, part)).toList().forEach(append::appendFile);
@@ -137,10 +137,14 @@ final class IcebergJava {
     return sum;
   }
 
+  private static boolean isTuned(Table table) {
+    return table.io() instanceof PlainFileIO;
+  }
+
   private static DataFile write(Table table, Iterable<Record> records) {
     Thread thread = Thread.currentThread();
     ClassLoader usual = thread.getContextClassLoader();
-    if (table.io() instanceof PlainFileIO) {
+    if (isTuned(table)) {
       thread.setContextClassLoader(WITHOUT_HADOOP_DEFAULTS);
     }
     try {

@@ -105,8 +105,9 @@ final class ContentFileFactory {
     }
     Map<String, String> properties = new HashMap<>(metadata.properties());
     for (int id : table.identifierFieldIds()) {
-      if (stored.find(id).isPresent()) {
-        Type.Kind kind = stored.find(id).orElseThrow().type().kind();
+      Field field = stored.find(id).orElse(null);
+      if (field != null) {
+        Type.Kind kind = field.type().kind();
         boolean wanted = kind != Type.Kind.BINARY && kind != Type.Kind.FIXED;
         properties.put(
             TableProperties.BLOOM_FILTER.forColumn(stored.nameOf(id)).key(),
